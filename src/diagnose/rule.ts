@@ -1,0 +1,108 @@
+import type { Evidence } from '../evidence/evidence.ts';
+import type { ObjectRef, Resource } from '../evidence/objects/resource.ts';
+import type { Citation } from '../formats/citation.ts';
+import type { TestFailure, TestResult } from '../formats/tests/test-result.ts';
+
+export type Span = { from: number; to: number };
+
+/** What each kind of question is about. All but the last three ask why `subject` was not as wanted. */
+type Topics = {
+  /** Ready, available or rolled out. `condition` narrows that to one condition. */
+  ready: { subject: Resource; condition?: string };
+  /** Every Machine of the subject has a `nodeRef`. Its Node need not be Ready. */
+  joined: { subject: Resource; replicas?: number };
+  upgraded: { subject: Resource; version?: string };
+  gone: { subject: Resource };
+  /** Its controller acted on it without error. */
+  reconciled: { subject: Resource };
+  /** The Node is free of this taint. */
+  untainted: { subject: Resource; taint: string };
+  /** What does this error text mean? `subject` is the object that it held up, where one is known. */
+  error: { subject?: ObjectRef; text: string; citation: Citation };
+  /** Why did objects change that should have been at rest? */
+  stable: { changed: ChangedObject[] };
+  /** What does the failure itself say, apart from any object? */
+  failure: { test: TestResult; failure: TestFailure };
+};
+
+export type ChangedObject = {
+  ref: ObjectRef;
+  change: 'changed' | 'created' | 'deleted';
+  resourceVersions?: { before: string; after: string };
+  /** What the failure message shows of the object. Fragments of YAML, with gaps. */
+  diff?: { before: string; after: string; added: Citation[] };
+  citation: Citation;
+};
+
+export type Topic = keyof Topics;
+
+/** `window` is the wait. For a dump with no test it is the last minutes before the dump. */
+export type Question<T extends Topic = Topic> = { [K in T]: { about: K; window: Span } & Topics[K] }[T];
+
+/** One step of a proof. */
+export type Link = {
+  /** A short plain sentence with no full stop. */
+  claim: string;
+  evidence: Citation[];
+  /** The citations support the claim but do not state it. A link with no citation is always inferred. */
+  inferred?: boolean;
+  /** The object that the claim is about. These make up `affected` and the object graph. */
+  about?: ObjectRef;
+  /** When it held. Shown on the timeline. */
+  span?: Span;
+};
+
+/** An entry of the catalogue. */
+export type CauseKind = {
+  code: string;
+  meaning: string;
+  /** What in the artifacts shows it. */
+  evidence: string;
+  fix: string;
+  /** Tempting fixes that do not work, each with its reason. */
+  avoid: string[];
+};
+
+export type Cause = {
+  kind: CauseKind;
+  /** One sentence that names the things involved. */
+  summary: string;
+  culprit?: ObjectRef;
+  /** What it is about, free of generated names: an image, a flag, an error code. History groups by this. */
+  topic?: string;
+  /** Replaces the catalogue's fix with one that names the things involved. */
+  fix?: string;
+  pace?: 'slow' | 'stuck';
+  /** The time that it accounts for. Causes that cover more of the wait rank higher. */
+  span?: Span;
+  /** Only a lead: the report says `possible`. */
+  lead?: boolean;
+};
+
+/** A rule's answer: cited links that end in a cause, in deeper questions, or where the artifacts end. */
+export type Finding = {
+  links: Link[];
+  /** With `next`, this is the answer only if those questions find no better than a lead. */
+  cause?: Cause;
+  next?: Question | Question[];
+  /** Evidence that would decide more, and how to collect it. */
+  missing?: string[];
+  /** Tempting fixes that this step of the chain rules out, whatever the cause below it. */
+  avoid?: string[];
+};
+
+export type Rule<T extends Topic = Topic> = {
+  name: string;
+  answers: readonly T[];
+  /** The subject's kinds. Leave out for any. */
+  kinds?: readonly string[];
+  /** Asked only when the other rules found no better than a lead. */
+  general?: boolean;
+  /** Every cause that it can name. The catalogue is made of these. */
+  causes: readonly CauseKind[];
+  apply(question: Question<T>, evidence: Evidence): Promise<Finding | Finding[] | undefined>;
+};
+
+export function defineRule<T extends Topic>(rule: Rule<T>): Rule {
+  return rule as unknown as Rule;
+}

@@ -1,0 +1,32 @@
+/** The files of one run, wherever they are kept. */
+export type Source = {
+  /** What the user named: a path, a URL, or `-`. */
+  name: string;
+  /** Every file, sorted, relative to the source and with `/` between folders. */
+  paths: readonly string[];
+  /** A file's bytes as stored. Callers may stop early. `text.ts` turns them into text. */
+  read(path: string): AsyncIterable<Uint8Array>;
+  /** An address at which a browser shows the file, at the line if the host can. */
+  link?(path: string, line: number): string | undefined;
+  /** What the host knows of the run, apart from its files. */
+  run?: HostedRun;
+  /** Files that could not be listed or unpacked. */
+  warnings: { path: string; message: string }[];
+  close(): Promise<void>;
+};
+
+export type HostedRun = {
+  system: 'prow' | 'github' | 'azure';
+  job?: string;
+  id?: string;
+  attempt?: number;
+  url?: string;
+  repository?: string;
+  branch?: string;
+  commit?: string;
+  pullRequest?: string;
+  /** Epoch milliseconds, as every time in the source code is. */
+  startedAt?: number;
+  finishedAt?: number;
+  result?: 'passed' | 'failed' | 'aborted' | 'running';
+};
