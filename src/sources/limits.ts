@@ -1,0 +1,31 @@
+import { InputError } from './input-error.ts';
+
+// docs/limits.md states these.
+const MOST_FILES = 1_000_000;
+const MOST_EXPANDED_BYTES = 32e9;
+const HIGHEST_RATIO = 500;
+const BYTES_FREE_OF_RATIO = 100e6;
+/** Just under the longest string that V8 can hold. */
+export const LARGEST_WHOLE_FILE = 500e6;
+export const DEEPEST_ARCHIVE = 3;
+
+export const formatBytes = (bytes: number): string =>
+  bytes >= 1e9 ? `${Number((bytes / 1e9).toFixed(1))} GB` : `${Number((bytes / 1e6).toFixed(1))} MB`;
+
+export function checkFileCount(count: number): void {
+  if (count > MOST_FILES) throw new InputError('it holds more than the limit of 1,000,000 files; name a part of it');
+}
+
+export function checkUnpackedSize(bytes: number): void {
+  if (bytes > MOST_EXPANDED_BYTES) {
+    throw new InputError(`it expands past the limit of ${formatBytes(MOST_EXPANDED_BYTES)}`);
+  }
+}
+
+/** One log line repeated for ever packs about 300 to 1, and a decompression bomb 1,000 to 1. */
+export function checkExpansion(packed: number, expanded: number): void {
+  checkUnpackedSize(expanded);
+  if (expanded > BYTES_FREE_OF_RATIO && expanded > packed * HIGHEST_RATIO) {
+    throw new InputError(`it expands past the limit of ${HIGHEST_RATIO} times its size`);
+  }
+}

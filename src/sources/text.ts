@@ -1,0 +1,69 @@
+import { StringDecoder } from 'node:string_decoder';
+import type { Chunks } from './chunks.ts';
+import { asBuffer, peek } from './chunks.ts';
+import { DamagedError, inflate, isGzip } from './inflate.ts';
+import { formatBytes, LARGEST_WHOLE_FILE } from './limits.ts';
+import type { Source } from './source.ts';
+
+const CHUNK_BYTES = 1 << 20;
+const MOST_SPARE_BUFFERS = 32;
+const spareBuffers: Buffer[] = [];
+
+/** A file as UTF-8, in chunks that end anywhere. Each is valid only until the next is asked for. */
+export function readUtf8Chunks(source: Source, path: string): AsyncIterable<Buffer> {
+  return utf8Chunks(source, path);
+}
+
+export async function readText(source: Source, path: string): Promise<string> {
+  const decoder = new StringDecoder();
+  let text = '';
+  let bytes = 0;
+  for await (const chunk of utf8Chunks(source, path)) {
+    // Small files are spared the look-up of their size.
+    const known = bytes === 0 && chunk.length === CHUNK_BYTES ? (source.size?.(path) ?? 0) : 0;
+    bytes += chunk.length;
+    if (Math.max(bytes, known) > LARGEST_WHOLE_FILE) {
+      throw new Error(
+        `it is larger than the limit of ${formatBytes(LARGEST_WHOLE_FILE)} for a file that is read whole`,
+      );
+    }
+    text += decoder.write(chunk);
+  }
+  return text + decoder.end();
+}
+
+/** The text in a file's first `bytes` bytes of UTF-8, without a character that the cut would split. */
+export async function readHead(source: Source, path: string, bytes: number): Promise<string> {
+  const decoder = new StringDecoder();
+  let text = '';
+  let wanted = bytes;
+  for await (const chunk of utf8Chunks(source, path, bytes)) {
+    text += decoder.write(chunk.subarray(0, wanted));
+    wanted -= chunk.length;
+    if (wanted <= 0) break;
+  }
+  return text;
+}
+
+async function* utf8Chunks(source: Source, path: string, bytes?: number): AsyncIterable<Buffer> {
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  try {
+    const stored = await peek(source.read(path, { buffer, bytes }), 3);
+    const { head, whole } = isGzip(stored.head) ? await peek(inflate(stored.whole, 'gzip'), 3) : stored;
+    // Text that opens in ASCII has no byte order mark, and does not pay for loading the library.
+    for await (const chunk of (head[0] ?? 0) < 0x80 ? whole : decode(head, whole)) yield asBuffer(chunk);
+  } catch (error) {
+    if (!(error instanceof DamagedError)) throw error;
+    if (!source.warnings.some((warning) => warning.path === path)) {
+      source.warnings.push({ path, message: `Read only in part: ${error.message}` });
+    }
+  } finally {
+    if (spareBuffers.length < MOST_SPARE_BUFFERS) spareBuffers.push(buffer);
+  }
+}
+
+async function* decode(head: Buffer, chunks: Chunks): Chunks {
+  const { getBOMEncoding } = await import('@exodus/bytes/encoding-lite.js');
+  const decoder = new TextDecoder(getBOMEncoding(head) ?? undefined);
+  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+}
