@@ -1,0 +1,31 @@
+export const REDACTED = '[redacted]';
+
+/** How the name of a field, flag or variable ends when it holds a secret. A pattern's source, for any case. */
+export const SECRET_NAME_END = [
+  'pass(?:word|wd|phrase)|_pass|_pwd|_pat|token|secret|credentials?',
+  '(?:api|access|secret|private|account|certificate|encryption|signing|client|license|master|subscription)[-_]?key',
+  '(?:key|certificate|authority|bootstrap|user|custom)[-_ ]?data',
+  '(?:secret|token|password|credentials)[-_]?(?:b64|base64)|connection[-_]?string|dockerconfigjson|tls\\.key',
+].join('|');
+
+const SECRET_NAME = new RegExp(`(?:${SECRET_NAME_END})$`, 'i');
+// Kubernetes fields and log keys called `…Secret` or `…Credentials` mostly name an object.
+const MAY_NAME_AN_OBJECT = /(?:[sS]ecret|SECRET|[cC]redentials?|CREDENTIALS?)$/;
+const NEVER_NAMES_AN_OBJECT = /(?:client|app|api|jwt|oauth|shared|session|signing|token)[-_]?secret$/i;
+const SHOUTED_SECRET = /(?<!PULL_|TLS_|CERT_)SECRET$/;
+const OBJECT_NAME_OR_PATH = /^(?:[a-z0-9][-a-z0-9./]*|[~.]?\/[-\w./]+|Secret)$/;
+const UNBROKEN_RUN = /^[a-z0-9]{24,}$/;
+const PLACEHOLDER =
+  /^(?:|true|false|null|nil|none|yes|no|\*+|x{3,}|redacted|data\+omitted|\[redacted\]?|<[a-z][^>]*>?|\$\(.*|\$\{.*|\{\{.*|[{[][\]}]?)$/i;
+const VARIABLE = /^\$[A-Z_][A-Z0-9_]*$/;
+
+export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value) || VARIABLE.test(value);
+
+export const isSecretName = (name: string): boolean => SECRET_NAME.test(name.slice(-40));
+
+/** Whether this value, under this name, is a secret rather than a blank or a reference to one. */
+export function holdsSecret(name: string, value: string): boolean {
+  if (!isSecretName(name) || isPlaceholder(value)) return false;
+  if (!MAY_NAME_AN_OBJECT.test(name) || NEVER_NAMES_AN_OBJECT.test(name) || SHOUTED_SECRET.test(name)) return true;
+  return !OBJECT_NAME_OR_PATH.test(value) || UNBROKEN_RUN.test(value);
+}

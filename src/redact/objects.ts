@@ -1,0 +1,51 @@
+import { holdsSecret, isSecretName, REDACTED } from './names.ts';
+import { redactDeep } from './text.ts';
+
+type Path = readonly (string | number)[];
+
+const LAST_APPLIED = /last-applied|original$|objectset\.rio\.cattle\.io\/applied/;
+const USUALLY_A_REFERENCE = /(?:secret|credentials?|ServiceAccountToken)$/i;
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+
+/** Whether a field, given by its path from the object's root, is secret whatever it holds. */
+export function isSecretField(kind: string, path: Path): boolean {
+  if (isSecretByPlace(kind, path)) return true;
+  const last = String(path.at(-1));
+  return isSecretName(last) && (!USUALLY_A_REFERENCE.test(last) || holdsSecret(last, 'name'));
+}
+
+function isSecretByPlace(kind: string, path: Path): boolean {
+  const [first, second, third] = path;
+  if (kind === 'Secret') {
+    if (first === 'data' || first === 'stringData') return true;
+    return first === 'metadata' && second === 'annotations' && LAST_APPLIED.test(String(third));
+  }
+  // Bootstrap providers put these at several depths: in a config, a template and a control plane.
+  if (path.at(-3) === 'files') return path.at(-1) === 'content';
+  return path.at(-1) === 'additionalConfig' && path.includes('ignition');
+}
+
+/** A copy of a Kubernetes object, or of a List of them, that is safe to store. Keys are kept. */
+export function redactObject<T>(object: T): T {
+  return redactDeep(blank(object, '', [])) as T;
+}
+
+function blank(value: unknown, kind: string, path: Path): unknown {
+  if (Array.isArray(value)) return value.map((item, index) => blank(item, kind, [...path, index]));
+  if (!isRecord(value)) return value !== null && value !== '' && isSecretByPlace(kind, path) ? REDACTED : value;
+  // An object inside another, or an item of a typed List, starts a path of its own.
+  if (path.length === 2 && path[0] === 'items' && kind === 'SecretList') return blank(value, 'Secret', []);
+  const isObject = typeof value.kind === 'string' && (path.length === 0 || 'metadata' in value);
+  const [ownKind, ownPath] = isObject ? [String(value.kind), []] : [kind, path];
+  const copy = Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, blank(item, ownKind, [...ownPath, key])]),
+  );
+  // Environment variables, extra arguments, headers and topology variables all take this form.
+  const { name, value: named } = value;
+  if (typeof name === 'string' && typeof named !== 'object' && holdsSecret(name, String(named ?? ''))) {
+    copy.value = REDACTED;
+  }
+  return copy;
+}

@@ -1,0 +1,129 @@
+import { createHash } from 'node:crypto';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { redactDeep, redactText } from '../../src/redact/text.ts';
+
+// Made up here, so that no scanner takes this file for a leak.
+const base64 = (seed) => createHash('sha512').update(seed).digest('base64').slice(0, 64);
+const word = (length) => base64('word').replace(/\W/g, '').slice(0, length);
+const hex = createHash('sha256').update('hex').digest('hex');
+const armour = (edge) => `-----${edge} RSA PRIVATE KEY-----`;
+
+// Each secret stands between « and ».
+const SECRETS = [
+  `${armour('BEGIN')}«\n${base64('a')}\nAb1=\n»${armour('END')}\nnext`,
+  `key="${armour('BEGIN')}«\\n${base64('a')}\\nAb1=\\n»${armour('END')}" next`,
+  `${armour('BEGIN')}«\n${base64('a')}\nMIIEow12» …`,
+  `    «${base64('line')}»`,
+  'Authorization: Bearer «abc123def456»',
+  '"Authorization":["Basic «dXNlcjpwYXNz»"]',
+  `got «eyJ${word(20)}.eyJ${word(30)}.${word(40)}» back`,
+  `a\\n«ghp_${word(36)}» \x1b[1m«github_pat_${word(40)}»`,
+  `id «AKIA${'A1B2'.repeat(4)}», «ya29.${word(40)}», «AIza${word(35)}», «abc8Q~${word(34)}»`,
+  `kubeadm join 10.0.0.1:6443 --token «abcdef.0123456789abcdef» --discovery-token-ca-cert-hash sha256:${hex}`,
+  '[bootstrap-token] Using token: «9a08jv.c0izixklcxtmnze7»',
+  `--control-plane --certificate-key «${hex}»`,
+  `[upload-certs] Using certificate key:\n«${hex}»`,
+  `certificateKey: «${hex}»`,
+  'dial postgres://app:«p@ss:w0rd»@db:5432/app failed',
+  'root:«hunter2»@tcp(db:3306)/app',
+  'mysql --password=«hunter2» --host db',
+  'helm --password «swordfish» --debug',
+  'args: ["--client-secret","«swordfish»","--v"]',
+  '- --password\n- «swordfish»\n- --v',
+  'docker login -u me -p «swordfish» example.com',
+  'curl -sS -u me:«swordfish» https://example.com',
+  '+ export AZURE_CLIENT_SECRET=«swordfish»',
+  'AWS_SECRET_ACCESS_KEY=«wJal/K7+x» AWS_REGION=eu',
+  "DB_PASS='«two words»' run",
+  'Server=db;Password=«a,b!c»;Database=app',
+  '  password: «correct horse battery»\n  user: me',
+  '      DB_PASSWORD:   «swordfish»',
+  'password: |\n  «one\n  two»\nuser: me',
+  'logging in with password: «hunter2» as admin',
+  'the admin password: «swordfish»',
+  '{"user":"me","password":"«a\\"b»","port":1}',
+  'body="{\\"hcloud_token\\":\\"«swordfish»\\",\\"a\\":1}"',
+  '{User:me Password:«swordfish» Port:1}',
+  '- name: API_TOKEN\n  value: «swordfish»\n- name: A\n  value: b',
+  '[{"name":"DB_PASSWORD","value":"«swordfish»"}]',
+  'EnvVar{Name:DB_PASSWORD,Value:«swordfish»,ValueFrom:nil,}',
+  '    client-key-data: «LS0tLS1CRUdJTg==»',
+  '{"auths":{"example.com":{"auth":"«bWU6c3dvcmRmaXNo»"}}}',
+  'https://a.blob.core.windows.net/c?sv=2022&sig=«aB3%2Fx%3D»&se=2025',
+  'GET /x?access_token=«swordfish»&page=2',
+  `"Failed to run" bootstrap data="«${base64('a')}${base64('b')}»" machine="a"`,
+  `payload «${Buffer.from('#cloud-config\nwrite_files:\n- path: /etc/kubernetes/pki/ca.key\n').toString('base64')}»`,
+  '{"data":{"a":"«YQ==»","b":"«Yg==»"},"kind":"Secret"}',
+  'patch "{\\"kind\\":\\"Secret\\",\\"stringData\\":{\\"a\\":\\"«x»\\"}}"',
+  'data:\n  a: «YQ==»\n  b: |\n    «x: y»\nkind: Secret\n',
+  `Data:map[value:[«${Array(30).fill(97).join(' ')}»]]`,
+];
+
+const HARMLESS = [
+  `docker-pullable://nginx:1.27@sha256:${hex}`,
+  `containerd://${hex} uid=0b6e3f0c-8d1a-4f0e-9c55-3a1f2b7c9d10 commit ${hex.slice(0, 40)}`,
+  'MountVolume.SetUp failed for volume "cert" : secret "web-cert" not found',
+  'failed to get secret: Secret "a-kubeconfig" not found',
+  'secretName: x\ndataSecretName: md-0-abc\nsecret: web-cert\nimagePullSecret: regcred',
+  '"Reconciling" Secret="default/md-scale-80773j-ca" secret="web-cert"',
+  'failed to fetch oauth token: 401',
+  'failed to fetch oauth token: unexpected status: 401 Unauthorized',
+  'failed to fetch anonymous token: Get "https://auth.example.com/token?scope=a": EOF',
+  "Access denied for user 'root'@'10.0.0.1' (using password: YES)",
+  'could not read password: EOF',
+  'Bearer realm="https://auth.example.com/token",service="registry"',
+  'invalid bearer token, the --token flag is required',
+  'automountServiceAccountToken: false\nserviceAccountToken:\n  path: token\nf:token: {}',
+  'password: ***\nTOKEN=$GITHUB_TOKEN PASSWORD=$(cat file) token=""',
+  "      DB_PASSWORD:  <set to the key 'password' in secret 'db'>",
+  'GOOGLE_APPLICATION_CREDENTIALS=/etc/service-account/key.json PWD=/home/prow',
+  'image example.com/vault-token:1.2.3 --bootstrap-token-ttl="15m0s"',
+  'event nginx1.186f3a2b4c5d6e7f, type corev1.persistentvolume',
+  '--- PASS: TestClusterReconciler/ReconcileV1beta2ConditionsWhenTheControlPlaneIsInitialized1',
+  '/subscriptions/resourceGroups/providers/virtualMachineScaleSets/Pool1/virtualMachines/0',
+  'waiting for bootstrap data: secret is not ready',
+  'kind: ConfigMap\ndata:\n  a: b\n',
+];
+
+const planted = (marked) => marked.replace(/[«»]/g, '');
+
+test.each(SECRETS)('redacts only the secret in %j', (marked) => {
+  const expected = marked.replace(/«[^»]*»/g, '[redacted]');
+  expect(redactText(planted(marked))).toBe(expected);
+  expect(redactText(expected)).toBe(expected);
+});
+
+test.each(HARMLESS)('keeps %j', (text) => expect(redactText(text)).toBe(text));
+
+test('whatever is kept is the original text, in order', () => {
+  const piece = fc.oneof(fc.constantFrom(...SECRETS.map(planted), ...HARMLESS, '\n', '"', '\\'), fc.string());
+  const check = (pieces, cut) => {
+    const text = pieces.join('').slice(cut);
+    let from = 0;
+    for (const kept of redactText(text).split('[redacted]')) {
+      expect(text.indexOf(kept, from)).toBeGreaterThanOrEqual(0);
+      from = text.indexOf(kept, from) + kept.length;
+    }
+  };
+  fc.assert(fc.property(fc.array(piece), fc.nat(30), check), { seed: 1, numRuns: 300 });
+});
+
+// A quadratic pattern would take minutes on these, far past the test's timeout.
+test.each([
+  ...['a', 'aB1', ' ', '\\', 'eyJ', '://a:', 'token ', 'token=', 'secret=a', 'secret="', 'secret:a/', 'token:'],
+  ...['curl ', 'login ', '[12 ', armour('BEGIN'), 'kind: Secret "data":{', 'a:', 'secret: |\n ', 'a token: b '],
+])('ends on a long line of %j', (unit) => {
+  expect(redactText(unit.repeat(1e6 / unit.length)).length).toBeGreaterThan(0);
+});
+
+test('redacts a JSON value by text, by key and by flag, and leaves the original alone', () => {
+  const value = { a: [1, null, 'password=x1'], token: 'abc', secret: 'web-cert', args: ['--token', 'abc', '--v', '2'] };
+  expect(redactDeep(value)).toEqual({
+    a: [1, null, 'password=[redacted]'],
+    token: '[redacted]',
+    secret: 'web-cert',
+    args: ['--token', '[redacted]', '--v', '2'],
+  });
+  expect(value.token).toBe('abc');
+});
