@@ -1,0 +1,31 @@
+// How numbers and times read in every answer.
+import type { Rate } from './statistics/counts.ts';
+
+/** `toLocaleString` would load the locale data, which takes longer than most commands do. */
+export const withCommas = (number: number): string => String(number).replace(/\B(?=(?:\d{3})+$)/g, ',');
+
+export const count = (number: number, noun: string, plural = `${noun}s`): string =>
+  `${withCommas(number)} ${number === 1 ? noun : plural}`;
+
+export function percent(share: number): string {
+  if (share > 0 && share < 0.001) return '<0.1%';
+  const needsDecimal = (share > 0 && share < 0.02) || (share > 0.99 && share < 1);
+  return `${needsDecimal ? Math.floor(share * 1000) / 10 : Math.round(share * 100)}%`;
+}
+
+export const interval = ({ low, high }: Rate): string => `${percent(low)} to ${percent(high)}`;
+
+export const ofRuns = ({ failed, runs, rate }: Rate): string =>
+  `${withCommas(failed)} of ${count(runs, 'run')} (${percent(rate)})`;
+
+export const day = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
+export const minute = (time: number): string => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+export const pValue = (chance: number): string =>
+  chance < 0.001 ? 'p < 0.001' : `p = ${Number(chance.toPrecision(2))}`;
+
+export function listed(items: readonly string[], most = 4): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
+}
