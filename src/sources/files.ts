@@ -16,7 +16,18 @@ export type StoredFile = {
 export type Files = Map<string, StoredFile>;
 
 /** What the steps of opening one source share. */
-export type Opening = OpenOptions & { warnings: Source['warnings']; spool: Spool };
+export type Opening = OpenOptions & {
+  warnings: Source['warnings'];
+  spool: Spool;
+  /** Run when the source is closed, or fails to open. */
+  cleanups: (() => Promise<void> | void)[];
+  /** How many more bytes may be downloaded only to see what an archive holds. No limit for local files. */
+  unpackBudget?: number;
+};
+
+export async function cleanUp({ cleanups }: Opening): Promise<void> {
+  for (const cleanup of cleanups.splice(0)) await cleanup();
+}
 
 export const wholeOf = (bytes: Seekable): StoredFile => ({
   read: (hint?: ReadHint): Chunks => bytes.range(0, bytes.size, hint),
@@ -31,18 +42,18 @@ export const isClutter = (name: string): boolean =>
 export const reasonOf = (error: unknown): string =>
   (error instanceof Error ? error.message : String(error)).replace(/^E[A-Z]+: ([^,]+),.*/s, '$1');
 
-export function sourceOf(name: string, files: Files, { warnings, spool, signal }: Opening): Source {
+export function sourceOf(name: string, files: Files, opening: Opening): Source {
   return {
     name,
     paths: [...files.keys()].sort(),
     read(path: string, hint?: ReadHint): Chunks {
-      signal?.throwIfAborted();
+      opening.signal?.throwIfAborted();
       const file = files.get(path);
       if (!file) throw new Error(`${path} is not in ${name}`);
       return file.read(hint);
     },
     size: (path: string): number | undefined => files.get(path)?.size(),
-    warnings,
-    close: async (): Promise<void> => spool.close(),
+    warnings: opening.warnings,
+    close: (): Promise<void> => cleanUp(opening),
   };
 }

@@ -3,13 +3,28 @@ import type { Files, Opening, StoredFile } from '../files.ts';
 import { reasonOf } from '../files.ts';
 import { DamagedError, inflate, isGzip } from '../inflate.ts';
 import { InputError } from '../input-error.ts';
-import { checkFileCount, DEEPEST_ARCHIVE } from '../limits.ts';
+import { checkFileCount, DEEPEST_ARCHIVE, formatBytes, REMOTE_UNPACK_BYTES } from '../limits.ts';
 
 const HEAD_BYTES = 512;
 const ARCHIVE_NAME = /\.(?:zip|tar|tgz|tar\.gz)$/i;
 const OTHER_FORMATS = { xz: 'fd377a585a00', zstd: '28b52ffd', bzip2: '425a683931', '7z': '377abcaf271c' };
 
-async function unpack(name: string, file: StoredFile, prefix: string, opening: Opening): Promise<Files | undefined> {
+export function chargeDownload(bytes: number, opening: Opening): void {
+  if (opening.unpackBudget === undefined) return;
+  if (bytes > opening.unpackBudget) {
+    const limit = formatBytes(REMOTE_UNPACK_BYTES);
+    throw new InputError(`it would take this run's archive downloads past ${limit}; download it and name the file`);
+  }
+  opening.unpackBudget -= bytes;
+}
+
+/** An archive's members under `prefix`, or undefined if the content is no archive. */
+export async function unpack(
+  name: string,
+  file: StoredFile,
+  prefix: string,
+  opening: Opening,
+): Promise<Files | undefined> {
   const stored = await collect(slice(file.read({ bytes: HEAD_BYTES }), 0, HEAD_BYTES));
   const magic = stored.toString('hex', 0, 6);
   if (magic.startsWith('504b0304') || magic.startsWith('504b0506')) return unzip(file, prefix, opening);
@@ -19,6 +34,7 @@ async function unpack(name: string, file: StoredFile, prefix: string, opening: O
   const content = (): AsyncIterable<Uint8Array> => (isGzip(stored) ? inflate(file.read(), 'gzip') : file.read());
   const head = isGzip(stored) ? await collect(slice(content(), 0, HEAD_BYTES)).catch(unlessDamaged) : stored;
   if (!/^ustar(?:\0| {2}\0)/.test(head?.toString('latin1', 257, 265) ?? '')) return undefined;
+  chargeDownload(file.size() ?? 0, opening);
   opening.onProgress?.(`Unpacking ${name}`);
   return (await import('./tar.ts')).listTar(content(), name, prefix, opening);
 }
@@ -27,7 +43,8 @@ function unlessDamaged(error: unknown): undefined {
   if (!(error instanceof DamagedError)) throw error;
 }
 
-export async function unzip(file: StoredFile, prefix: string, opening: Opening): Promise<Files> {
+async function unzip(file: StoredFile, prefix: string, opening: Opening): Promise<Files> {
+  if (!file.seekable) chargeDownload(file.size() ?? 0, opening);
   const [{ listZip }, bytes] = await Promise.all([
     import('./zip.ts'),
     file.seekable?.() ?? opening.spool.keep(file.read()),
@@ -43,6 +60,8 @@ export async function unpackOrKeep(name: string, file: StoredFile, opening: Open
 /** Replaces each archive among the files with its members, at `<archive>/<member>`. */
 export async function unpackNested(files: Files, opening: Opening, found: Files = files, depth = 1): Promise<void> {
   const archives = [...found.keys()].filter((path) => ARCHIVE_NAME.test(path));
+  // Smallest first, so that one image or binary does not use up the budget.
+  archives.sort((a, b) => (found.get(a)?.size() ?? 0) - (found.get(b)?.size() ?? 0));
   const unpackOne = async (path: string): Promise<void> => {
     try {
       if (depth > DEEPEST_ARCHIVE) throw new InputError(`it is nested past the limit of ${DEEPEST_ARCHIVE} archives`);
