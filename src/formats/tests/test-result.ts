@@ -20,6 +20,8 @@ export type TestResult = {
   output: Citation[];
   /** A Go parent that failed only because a subtest did. It counts, but is not explained. */
   failedThroughSubtest?: boolean;
+  /** For a failed test: it failed by itself, only in its teardown, or because the run was stopped around it. */
+  role?: 'real' | 'cleanup' | 'bystander';
 };
 
 export type Step = {
@@ -27,6 +29,8 @@ export type Step = {
   type: 'step' | 'info';
   text: string;
   at?: number;
+  /** Time since the test began, where the suite prints that in place of a clock. */
+  elapsedMs?: number;
   /** The Ginkgo node it ran in, where the report shows that. */
   phase?: string;
   citation: Citation;
@@ -44,6 +48,7 @@ export type TestFailure = {
   location?: string;
   stack?: string;
   at?: number;
+  elapsedMs?: number;
   /** How many of the test's steps came before it: `steps[stepsBefore - 1]` was under way. */
   stepsBefore: number;
 };

@@ -1,0 +1,172 @@
+import { afterRetry, hasFailed, type TestReport } from '../../formats/tests/test-report.ts';
+import type { TestResult } from '../../formats/tests/test-result.ts';
+
+import type { TestFormat } from './recognise.ts';
+
+/** `format` tells reports that spell names alike from those that may not. */
+export type FileReport = TestReport & { path: string; format: TestFormat };
+
+type Sighting = { test: TestResult; report: FileReport };
+/** One test, as each report saw it. */
+type Sightings = [Sighting, ...Sighting[]];
+
+/** One result for each test, however many reports hold it. */
+export function mergeTests(reports: FileReport[]): TestResult[] {
+  const wrappers = reports.flatMap((report) => report.wrappers ?? []);
+  const isWrapper = (test: TestResult): boolean =>
+    wrappers.some(({ name, suite }) => name === test.name && sameSuite(suite, test.suite));
+  const groups = grouped(reports).filter(([{ test }]) => !isWrapper(test));
+  const reruns = rerunsAmong(groups);
+  return withoutNamelessCopies(groups.map((sightings) => combined(sightings, reruns)));
+}
+
+/** gotestsum shortens a package to its last folders, and a bare test binary prints none. */
+export function sameSuite(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a === b || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);
+}
+
+export function fullName({ name, labels }: TestResult): string {
+  return labels.length > 0 ? `${name} [${labels.join(', ')}]` : (name ?? '');
+}
+
+const TAG = /\[[^[\]]*\]/g;
+const squeezed = (text: string): string => text.replace(/\s+/g, '');
+
+function grouped(reports: FileReport[]): Sightings[] {
+  const groups: Sightings[] = [];
+  const byName = new Map<string, Sightings[]>();
+  const byWords = new Map<string, Sightings[]>();
+  for (const report of reports) {
+    const join = (
+      test: TestResult,
+      candidates: Sightings[] | undefined,
+      fits: (other: Sighting) => boolean,
+    ): boolean => {
+      const group = candidates?.find(
+        (seen) => seen.at(-1)?.report !== report && sameSuite(seen[0].test.suite, test.suite) && fits(seen[0]),
+      );
+      group?.push({ test, report });
+      return group !== undefined;
+    };
+    const unmatched = report.tests
+      .filter((test) => test.name === null || !join(test, byName.get(squeezed(fullName(test))), () => true))
+      // Options leave labels out of JUnit, and `-vv` prints them on each container.
+      .filter(
+        (test) =>
+          test.name === null ||
+          !join(
+            test,
+            byWords.get(wordsOf(test)),
+            (other) => other.report.format !== report.format && tagsAgree(test, other.test),
+          ),
+      );
+    for (const test of unmatched) {
+      const group: Sightings = [{ test, report }];
+      groups.push(group);
+      if (reports.length === 1) continue;
+      index(byName, squeezed(fullName(test)), group);
+      index(byWords, wordsOf(test), group);
+    }
+  }
+  return groups;
+}
+
+function index(groups: Map<string, Sightings[]>, key: string, group: Sightings): void {
+  const known = groups.get(key);
+  if (known) known.push(group);
+  else groups.set(key, [group]);
+}
+
+function wordsOf({ name }: TestResult): string {
+  return squeezed((name ?? '').replace(TAG, '')) || (name ?? '');
+}
+
+function tagsAgree(a: TestResult, b: TestResult): boolean {
+  const tagsOf = (test: TestResult): string[] =>
+    (fullName(test).match(TAG) ?? []).flatMap((tag) => tag.slice(1, -1).split(', '));
+  const [first, second] = [tagsOf(a), tagsOf(b)];
+  return first.every((tag) => second.includes(tag)) || second.every((tag) => first.includes(tag));
+}
+
+/** A rerun runs only tests that failed elsewhere. Any other report that passes one is another job, and excuses nothing. */
+function rerunsAmong(groups: Sightings[]): Set<FileReport> {
+  const reruns = new Set(groups.flatMap((sightings) => sightings.map(({ report }) => report)));
+  for (const sightings of groups) {
+    for (const { test, report } of sightings) {
+      if (test.status === 'skipped') continue;
+      if (!sightings.some((other) => other.report !== report && hasFailed(other.test))) reruns.delete(report);
+    }
+  }
+  return reruns;
+}
+
+function combined(sightings: Sightings, reruns: Set<FileReport>): TestResult {
+  if (sightings.length === 1) return sightings[0].test;
+  const ran = sightings.filter(({ test }) => test.status !== 'skipped');
+  const failed = ran.filter(({ test }) => hasFailed(test));
+  const candidates = [failed, ran].find((some) => some.length > 0) ?? sightings;
+  const best = candidates.reduce((a, b) => (isRicher(b.test, a.test) ? b : a));
+  const others = candidates.map(({ test }) => test);
+  const test: TestResult = {
+    ...best.test,
+    name: sightings[0].test.name,
+    labels: sightings[0].test.labels,
+    suite: sightings.map((one) => one.test.suite).reduce((a, b) => ((b?.length ?? 0) > (a?.length ?? 0) ? b : a)),
+    durationMs: best.test.durationMs ?? others.find((one) => one.durationMs !== undefined)?.durationMs,
+    output:
+      best.test.output.length > 0 ? best.test.output : (others.find(({ output }) => output.length > 0)?.output ?? []),
+  };
+  if (others.some(({ status }) => status === 'flaked')) return { ...test, status: 'flaked' };
+  const retry = ran.find(
+    (one) => one.test.status === 'passed' && reruns.has(one.report) && isLater(one, best, sightings),
+  );
+  return retry && test.status === 'failed' ? afterRetry(test, retry.test) : test;
+}
+
+/** Without times, the rerun is the shorter report, or the one further down the same log. */
+function isLater(pass: Sighting, failure: Sighting, sightings: Sightings): boolean {
+  const [passedAt, failedAt] = [pass.test.startedAt, failure.test.failures[0]?.at];
+  if (passedAt !== undefined && failedAt !== undefined && pass.test.zoneless === failure.test.zoneless)
+    return passedAt >= failedAt;
+  const ranIn = ({ report }: Sighting): number => report.tests.filter(({ status }) => status !== 'skipped').length;
+  return (
+    ranIn(pass) < ranIn(failure) ||
+    (pass.report.path === failure.report.path && sightings.indexOf(pass) > sightings.indexOf(failure))
+  );
+}
+
+function isRicher(a: TestResult, b: TestResult): boolean {
+  const merits = ({ failures, steps, zoneless, startedAt }: TestResult): number[] => [
+    Number(failures.some(({ message }) => message)),
+    Number(steps.length > 0),
+    Number(!zoneless && startedAt !== undefined),
+    failures.filter(({ message }) => message).length,
+    Number(steps.some(({ phase }) => phase)),
+    steps.length,
+  ];
+  const theirs = merits(b);
+  return (
+    (merits(a)
+      .map((merit, position) => merit - (theirs[position] ?? 0))
+      .find((lead) => lead !== 0) ?? 0) > 0
+  );
+}
+
+/** A pasted failure is a copy when another test failed with the same words, or at the same place and time. */
+function withoutNamelessCopies(tests: TestResult[]): TestResult[] {
+  if (!tests.some(({ name }) => name === null)) return tests;
+  const keysOf = ({ failures }: TestResult): string[] =>
+    failures.map(({ message, location, at }) => (at === undefined ? squeezed(message) : `${location} ${at}`));
+  const known = new Set<string>();
+  const remember = (test: TestResult): void => {
+    for (const key of [...keysOf(test), ...test.failures.map(({ message }) => squeezed(message))])
+      if (key) known.add(key);
+  };
+  for (const test of tests) if (test.name !== null) remember(test);
+  return tests.filter((test) => {
+    if (test.name !== null) return true;
+    const isCopy = known.has(keysOf(test)[0] ?? '');
+    remember(test);
+    return !isCopy;
+  });
+}
