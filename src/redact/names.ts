@@ -14,6 +14,7 @@ const MAY_NAME_AN_OBJECT = /(?:[sS]ecret|SECRET|[cC]redentials?|CREDENTIALS?)$/;
 const NEVER_NAMES_AN_OBJECT = /(?:client|app|api|jwt|oauth|shared|session|signing|token)[-_]?secret$/i;
 const SHOUTED_SECRET = /(?<!PULL_|TLS_|CERT_)SECRET$/;
 const OBJECT_NAME_OR_PATH = /^(?:[a-z0-9][-a-z0-9./]*|[~.]?\/[-\w./]+|Secret)$/;
+const FILE_PATH = /^\/(?:etc|var|run|home|root|tmp|opt|mnt)\/[-\w./]+$/;
 const UNBROKEN_RUN = /^[a-z0-9]{24,}$/;
 const PLACEHOLDER =
   /^(?:|true|false|null|nil|none|yes|no|\*+|x{3,}|redacted|data\+omitted|\[redacted\]?|<[a-z][^>]*>?|\$\(.*|\$\{.*|\{\{.*|[{[][\]}]?)$/i;
@@ -25,7 +26,7 @@ export const isSecretName = (name: string): boolean => SECRET_NAME.test(name.sli
 
 /** Whether this value, under this name, is a secret rather than a blank or a reference to one. */
 export function holdsSecret(name: string, value: string): boolean {
-  if (!isSecretName(name) || isPlaceholder(value)) return false;
+  if (!isSecretName(name) || isPlaceholder(value) || FILE_PATH.test(value)) return false;
   if (!MAY_NAME_AN_OBJECT.test(name) || NEVER_NAMES_AN_OBJECT.test(name) || SHOUTED_SECRET.test(name)) return true;
   return !OBJECT_NAME_OR_PATH.test(value) || UNBROKEN_RUN.test(value);
 }

@@ -9,9 +9,22 @@ const USUALLY_A_REFERENCE = /(?:secret|credentials?|ServiceAccountToken)$/i;
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
 
-/** Whether a field, given by its path from the object's root, is secret whatever it holds. */
-export function isSecretField(kind: string, path: Path): boolean {
+/** Environment variables, extra arguments, headers and topology variables all take this form. */
+const isSecretPair = ({ name, value }: Record<string, unknown>): boolean =>
+  typeof name === 'string' && typeof value !== 'object' && holdsSecret(name, String(value ?? ''));
+
+/**
+ * Whether a field, given by its path from the object's root, is secret. Pass the `object` too, or the `value` of a
+ * variable cannot be judged by the `name` beside it.
+ */
+export function isSecretField(kind: string, path: Path, object?: unknown): boolean {
   if (isSecretByPlace(kind, path)) return true;
+  if (path.at(-1) === 'value') {
+    const pair = path
+      .slice(0, -1)
+      .reduce((parent, key) => (parent as Record<string, unknown> | undefined)?.[key], object);
+    return isRecord(pair) && isSecretPair(pair);
+  }
   const last = String(path.at(-1));
   return isSecretName(last) && (!USUALLY_A_REFERENCE.test(last) || holdsSecret(last, 'name'));
 }
@@ -42,10 +55,5 @@ function blank(value: unknown, kind: string, path: Path): unknown {
   const copy = Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, blank(item, ownKind, [...ownPath, key])]),
   );
-  // Environment variables, extra arguments, headers and topology variables all take this form.
-  const { name, value: named } = value;
-  if (typeof name === 'string' && typeof named !== 'object' && holdsSecret(name, String(named ?? ''))) {
-    copy.value = REDACTED;
-  }
-  return copy;
+  return isSecretPair(value) ? { ...copy, value: REDACTED } : copy;
 }

@@ -1,7 +1,7 @@
 import { holdsSecret, REDACTED, SECRET_NAME_END } from './names.ts';
 
-// Quotes may be escaped several times over, as in JSON inside a log field inside JSON.
-const QUOTE = `\\\\{0,7}["']`;
+// Quotes may be escaped several times over, as in JSON inside a log field inside JSON, or as in JUnit's XML.
+const QUOTE = `\\\\{0,7}(?:["']|&(?:#3[49]|quot|apos);)`;
 const NAME_THEN_SEPARATOR = new RegExp(
   `(?:${SECRET_NAME_END})(` +
     // An environment variable in YAML, JSON or Go's notation: `name: X_TOKEN` and then `value: …`.
@@ -28,11 +28,13 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 
 /** Up to the quote that is escaped as deeply as the opening one, or else to the end of the line. */
 function quotedSpan(text: string, start: number, quote: string): Span {
+  const depth = quote.lastIndexOf('\\') + 1;
+  const mark = quote.slice(depth);
   let backslashes = 0;
   for (let at = start; at < text.length; at++) {
     if (text[at] === '\n') return { start, end: at };
-    const closes = text[at] === quote.at(-1) && backslashes % (2 * quote.length) === quote.length - 1;
-    if (closes) return { start, end: at - quote.length + 1 };
+    const closes = backslashes % (2 * depth + 2) === depth && text.startsWith(mark, at);
+    if (closes) return { start, end: at - depth };
     backslashes = text[at] === '\\' ? backslashes + 1 : 0;
   }
   return { start, end: text.length };

@@ -45,8 +45,8 @@ const INTRODUCED = [
   /(\[|\[\](?:byte|uint8)\{)((?:(?:\d{2,3}|0x[0-9a-f]{1,2}),? ){24,20000}\w{1,4})/g,
 ];
 
-// As long as a line of a PEM file, so that one quoted without its header is caught too.
-const BASE64_RUN = /(?<![A-Za-z0-9+/]|sha\d{3}-)[A-Za-z0-9+/]{64}[A-Za-z0-9+/]*={0,2}/g;
+// As long as a line of a PEM file, so that one quoted without its header is caught too. An escaped line break stays.
+const BASE64_RUN = /(?:(?<![A-Za-z0-9+/]|sha\d{3}-|\\(?=[nrt]))|(?<=\\[nrt]))[A-Za-z0-9+/]{64}[A-Za-z0-9+/]*={0,2}/g;
 
 /** Encoded bytes mix the cases evenly. Digests have one case, and paths and identifiers few capitals. */
 function looksEncoded(run: string): boolean {

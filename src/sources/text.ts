@@ -6,8 +6,16 @@ import { formatBytes, LARGEST_WHOLE_FILE } from './limits.ts';
 import type { Source } from './source.ts';
 
 const CHUNK_BYTES = 1 << 20;
-const MOST_SPARE_BUFFERS = 32;
+const MOST_BUFFERS = 16;
 const spareBuffers: Buffer[] = [];
+let buffersMade = 0;
+
+/** None when thousands of files are read at once. Their source then makes chunks of just the size needed. */
+function borrowBuffer(): Buffer | undefined {
+  if (spareBuffers.length > 0 || buffersMade === MOST_BUFFERS) return spareBuffers.pop();
+  buffersMade++;
+  return Buffer.allocUnsafeSlow(CHUNK_BYTES);
+}
 
 /** A file as UTF-8, in chunks that end anywhere. Each is valid only until the next is asked for. */
 export function readUtf8Chunks(source: Source, path: string): AsyncIterable<Buffer> {
@@ -46,7 +54,7 @@ export async function readHead(source: Source, path: string, bytes: number): Pro
 }
 
 async function* utf8Chunks(source: Source, path: string, bytes?: number): AsyncIterable<Buffer> {
-  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  const buffer = borrowBuffer();
   try {
     const stored = await peek(source.read(path, { buffer, bytes }), 3);
     const { head, whole } = isGzip(stored.head) ? await peek(inflate(stored.whole, 'gzip'), 3) : stored;
@@ -58,7 +66,7 @@ async function* utf8Chunks(source: Source, path: string, bytes?: number): AsyncI
       source.warnings.push({ path, message: `Read only in part: ${error.message}` });
     }
   } finally {
-    if (spareBuffers.length < MOST_SPARE_BUFFERS) spareBuffers.push(buffer);
+    if (buffer) spareBuffers.push(buffer);
   }
 }
 

@@ -33,6 +33,8 @@ test('a Pod loses only the values of secret variables', () => {
     },
   });
   expect(redactObject(pod('swordfish'))).toEqual(pod('[redacted]'));
+  const isSecret = (index) => isSecretField('Pod', ['spec', 'containers', 0, 'env', index, 'value'], pod('swordfish'));
+  expect([isSecret(0), isSecret(1)]).toEqual([true, false]);
 });
 
 test('a bootstrap config loses its tokens and file contents', () => {

@@ -44,6 +44,8 @@ const SECRETS = [
   'the admin password: «swordfish»',
   '{"user":"me","password":"«a\\"b»","port":1}',
   'body="{\\"hcloud_token\\":\\"«swordfish»\\",\\"a\\":1}"',
+  '{&#34;password&#34;:&#34;«swordfish»&#34;,&#34;port&#34;:1}',
+  `"a\\n«${base64('a')}»\\n«${base64('b')}»"`,
   '{User:me Password:«swordfish» Port:1}',
   '- name: API_TOKEN\n  value: «swordfish»\n- name: A\n  value: b',
   '[{"name":"DB_PASSWORD","value":"«swordfish»"}]',
@@ -83,6 +85,7 @@ const HARMLESS = [
   '--- PASS: TestClusterReconciler/ReconcileV1beta2ConditionsWhenTheControlPlaneIsInitialized1',
   '/subscriptions/resourceGroups/providers/virtualMachineScaleSets/Pool1/virtualMachines/0',
   'waiting for bootstrap data: secret is not ready',
+  '--kubelet-client-key=/etc/kubernetes/pki/apiserver-kubelet-client.key',
   'kind: ConfigMap\ndata:\n  a: b\n',
 ];
 

@@ -18,7 +18,7 @@ const ENCODINGS = [
 /** Yields a few bytes at a time in one buffer, as a source is allowed to. */
 const trickling = (bytes, step) => ({
   warnings: [],
-  async *read(_, { buffer }) {
+  async *read(_, { buffer = Buffer.alloc(step) }) {
     for (let at = 0; at < bytes.length; at += step) yield buffer.subarray(0, bytes.copy(buffer, 0, at, at + step));
   },
 });

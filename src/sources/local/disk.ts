@@ -3,19 +3,19 @@ import type { Chunks } from '../chunks.ts';
 import type { Seekable, StoredFile } from '../files.ts';
 import type { ReadHint } from '../source.ts';
 
-const FIRST_CHUNK = 64 * 1024;
-const LATER_CHUNKS = 1 << 20;
+const CHUNK_BYTES = 1 << 20;
+let scratch: Buffer | undefined;
 
 /** Reads a path or a descriptor synchronously, which for cached files is several times faster than a stream. */
 export async function* readRange(file: string | number, start: number, end: number, hint?: ReadHint): Chunks {
+  scratch ??= Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  const buffer = hint?.buffer ?? scratch;
   for (let at = start; at < end; ) {
-    const usual = hint?.buffer?.length ?? (at === start ? FIRST_CHUNK : LATER_CHUNKS);
-    const length = Math.min(end - at, usual, (at === start && hint?.bytes) || usual);
-    const buffer = hint?.buffer ?? Buffer.allocUnsafe(length);
-    const filled = fill(file, buffer, length, at);
-    if (filled > 0) yield buffer.subarray(0, filled);
-    if (filled < length) return;
-    at += filled;
+    const length = Math.min(end - at, buffer.length, (at === start && hint?.bytes) || buffer.length);
+    const chunk = buffer.subarray(0, fill(file, buffer, length, at));
+    if (chunk.length > 0) yield buffer === scratch ? Buffer.from(chunk) : chunk;
+    if (chunk.length < length) return;
+    at += length;
   }
 }
 
