@@ -3,6 +3,8 @@ import { isGoTestName } from '../../formats/tests/go/go-output.ts';
 import type { Counts, Summary } from '../../formats/tests/test-report.ts';
 import type { TestResult } from '../../formats/tests/test-result.ts';
 
+import { sameSuite } from './merge.ts';
+
 const STATUSES = ['passed', 'failed', 'skipped', 'flaked'] as const;
 const total = (counts: Counts): number => counts.passed + counts.failed + counts.skipped + counts.flaked;
 
@@ -15,7 +17,8 @@ export function countTests(tests: TestResult[], summaries: Summary[]): Counts {
     const key = `${summary.runner} ${summary.suite}`;
     bySuite.set(key, [...(bySuite.get(key) ?? []), summary]);
   }
-  const suites = new Set(distinct.map(({ suite }) => suite));
+  const suites = [...new Set(distinct.flatMap(({ suite }) => suite ?? []))];
+  const isSummarised = (suite?: string): boolean => suite !== undefined && suites.some((one) => sameSuite(one, suite));
   for (const runs of bySuite.values()) {
     const { runner, suite } = runs[0] ?? {};
     const covers = (test: TestResult): boolean =>
@@ -23,8 +26,10 @@ export function countTests(tests: TestResult[], summaries: Summary[]): Counts {
         ? isGoTestName(test.name)
         : !isGoTestName(test.name) &&
           !isSuiteNode(test.name) &&
-          (test.suite === suite || (suite === undefined && !suites.has(test.suite)));
+          (suite === undefined ? !isSummarised(test.suite) : test.suite !== undefined && sameSuite(test.suite, suite));
     const named = tally(tests.filter(covers));
+    // gotestsum counts every repeat of a test, so a report that names the passes knows better.
+    if (runner === 'go' && named.passed > 0) continue;
     const printed = together(runs, named);
     // A named test keeps its own status, so the totals only add what is missing.
     let missing = total(printed) - total(named);

@@ -10,6 +10,8 @@ type Sighting = { test: TestResult; report: FileReport };
 /** One test, as each report saw it. */
 type Sightings = [Sighting, ...Sighting[]];
 
+const MASK = '***';
+
 /** One result for each test, however many reports hold it. */
 export function mergeTests(reports: FileReport[]): TestResult[] {
   const wrappers = reports.flatMap((report) => report.wrappers ?? []);
@@ -22,7 +24,21 @@ export function mergeTests(reports: FileReport[]): TestResult[] {
 
 /** gotestsum shortens a package to its last folders, and a bare test binary prints none. */
 export function sameSuite(a: string | undefined, b: string | undefined): boolean {
-  return a === undefined || b === undefined || a === b || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);
+  if (a === undefined || b === undefined || a === b) return true;
+  return a.endsWith(`/${b}`) || b.endsWith(`/${a}`) || fitsMasked(a, b) || fitsMasked(b, a);
+}
+
+/** GitHub prints `***` for any text that equals a secret, however harmless, so a log may name a test in part. */
+function fitsMasked(masked: string, plain: string): boolean {
+  if (!masked.includes(MASK)) return false;
+  const pieces = masked.split(MASK);
+  let from = 0;
+  const inOrder = pieces.every((piece) => {
+    const at = plain.indexOf(piece, from);
+    from = at + piece.length;
+    return at >= 0;
+  });
+  return inOrder && plain.startsWith(pieces[0] ?? '') && plain.endsWith(pieces.at(-1) ?? '');
 }
 
 export function fullName({ name, labels }: TestResult): string {
@@ -48,18 +64,21 @@ function grouped(reports: FileReport[]): Sightings[] {
       group?.push({ test, report });
       return group !== undefined;
     };
-    const unmatched = report.tests
-      .filter((test) => test.name === null || !join(test, byName.get(squeezed(fullName(test))), () => true))
-      // Options leave labels out of JUnit, and `-vv` prints them on each container.
-      .filter(
-        (test) =>
-          test.name === null ||
-          !join(
-            test,
-            byWords.get(wordsOf(test)),
-            (other) => other.report.format !== report.format && tagsAgree(test, other.test),
-          ),
+    const exactly = (test: TestResult): boolean => join(test, byName.get(squeezed(fullName(test))), () => true);
+    // Options leave labels out of JUnit, and `-vv` prints them on each container.
+    const loosely = (test: TestResult): boolean =>
+      join(
+        test,
+        byWords.get(wordsOf(test)),
+        (other) => other.report.format !== report.format && tagsAgree(test, other.test),
       );
+    const masked = (test: TestResult): boolean =>
+      fullName(test).includes(MASK) &&
+      join(test, groups, (other) => fitsMasked(squeezed(fullName(test)), squeezed(fullName(other.test))));
+    const unmatched = [exactly, loosely, masked].reduce(
+      (tests, joins) => tests.filter((test) => test.name === null || !joins(test)),
+      report.tests,
+    );
     for (const test of unmatched) {
       const group: Sightings = [{ test, report }];
       groups.push(group);
@@ -92,9 +111,9 @@ function tagsAgree(a: TestResult, b: TestResult): boolean {
 function rerunsAmong(groups: Sightings[]): Set<FileReport> {
   const reruns = new Set(groups.flatMap((sightings) => sightings.map(({ report }) => report)));
   for (const sightings of groups) {
+    const failures = sightings.filter(({ test }) => hasFailed(test)).length;
     for (const { test, report } of sightings) {
-      if (test.status === 'skipped') continue;
-      if (!sightings.some((other) => other.report !== report && hasFailed(other.test))) reruns.delete(report);
+      if (test.status !== 'skipped' && failures === Number(hasFailed(test))) reruns.delete(report);
     }
   }
   return reruns;
@@ -141,6 +160,7 @@ function isRicher(a: TestResult, b: TestResult): boolean {
     Number(steps.length > 0),
     Number(!zoneless && startedAt !== undefined),
     failures.filter(({ message }) => message).length,
+    Number(failures.some(({ phase }) => phase)),
     Number(steps.some(({ phase }) => phase)),
     steps.length,
   ];

@@ -5,11 +5,11 @@ export type TestFormat = 'xml' | 'ginkgo-json' | 'console';
 const GINKGO_JSON = /^\s*\[\s*\{\s*"Suite(?:Path|Description)"\s*:/;
 const JUNIT = /<test(?:suites?|case)[\s/>]/;
 const KUBERNETES_OBJECT =
-  /^(?:#.*\n|---\r?\n|\s*\n){0,20}(?:- )?(?:apiVersion|kind|items|metadata):|^\s*\[?\s*\{\s*"(?:apiVersion|kind|items|metadata|type)"/;
+  /^(?:#.*\n|---\r?\n|[ \r]*\n){0,20}(?:- )?(?:apiVersion|kind|items|metadata):|^\s*\[?\s*\{\s*"(?:apiVersion|kind|items|metadata|type)"/;
 
 /** Words that only a test runner prints. A prefix may stand before them. */
 export const RUNNER_OUTPUT =
-  /Running Suite: |Ran \d+ of \d+ Specs|\d Passed \| \d| - \d+\/\d+ specs |\[(?:FAILED|FAIL|PANICKED|TIMEDOUT|INTERRUPTED)\] |STEP: |• (?:Failure|\[)|=== (?:RUN|FAIL:|CONT|NAME) |--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)[ \t]+\S+[ \t]+(?:[\d.]+s|\(cached\)|\[\w+ failed\])|"Action": ?"|DONE \d+ (?:tests?|runs)|(?:out|Failed|trying|cancelled) after [\d.]+s\.|Expected\r?\n.{0,200}<|Expected (?:success|object)|Unexpected error:|The function passed to |🔴 FAIL:|^\s*Timed out waiting for /;
+  /Running Suite: |Ran \d+ of \d+ Specs|\d Passed \| \d| - \d+\/\d+ specs |\[(?:FAILED|FAIL|PANICKED|TIMEDOUT|INTERRUPTED)\] |STEP: |• (?:Failure|\[)|=== (?:RUN|FAIL:|CONT|NAME) |--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)[ \t]+\S+[ \t]+(?:[\d.]+s|\(cached\)|\[\w+ failed\])|"Action": ?"|DONE \d+ (?:tests?|runs)|(?:out|Failed|trying|cancelled|\)|early) after [\d.]+s\.|Expected\r?\n.{0,200}<|Expected (?:success|object)|Unexpected error:|The function passed to |🔴 FAIL:|^\s*Timed out waiting for /;
 const JOB_LOG =
   /##\[(?:group|section|error|command)\]|\[Pipeline\] |Running with gitlab-runner|^(?:Docker in Docker enabled|Activated service account|wrapper\.sh\]|make(?:\[\d+\])?: |go: downloading |\+{1,3} [\w./]+[ =]|\$ git (?:init|fetch))|"component":"entrypoint"/m;
 /** klog, journald and CRI lines. A component may quote a test's words, and systemd prints `[FAILED]` itself. */

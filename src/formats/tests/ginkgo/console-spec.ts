@@ -3,7 +3,7 @@ import { newTest } from '../test-report.ts';
 import type { TestResult } from '../test-result.ts';
 import { failureState, LOCATION_LINE, specName } from './spec.ts';
 import { readTimeline } from './timeline.ts';
-import { readV1Failure } from './v1.ts';
+import { readV1Failure, stepsBeforeTeardown } from './v1.ts';
 
 export type Header = { status: TestResult['status']; state: string; durationMs?: number; v1: boolean };
 
@@ -41,9 +41,7 @@ export function readSpec(block: Line[], headerAt: number, header: Header, suite?
   const { steps, failures, startedAt, unfinished } = readTimeline(block.toSpliced(headerAt, 1));
   if (header.v1) {
     const phase = / \[(\w+Each|It)\]/.exec(printed)?.[1];
-    const teardown = block.findIndex(({ text }) => text.startsWith('[AfterEach] '));
-    const end = phase === 'AfterEach' || teardown < 0 ? headerAt : teardown;
-    const stepsBefore = readTimeline(block.slice(0, end)).steps.length;
+    const stepsBefore = phase === 'AfterEach' ? steps.length : stepsBeforeTeardown(block.slice(0, headerAt));
     failures.push({ ...readV1Failure(block.slice(below.end), header.state, stepsBefore), phase });
   } else if (unfinished && !failures.some(({ message }) => message)) {
     failures[0] = { ...unfinished, ...failures[0], message: unfinished.message, lines: unfinished.lines };
@@ -53,7 +51,7 @@ export function readSpec(block: Line[], headerAt: number, header: Header, suite?
     const lines = block.slice(headerAt, headerAt + 1).map(cite);
     failures.push({ state: failureState(header.state), message: '', lines, stepsBefore: steps.length });
   }
-  const named = printed ? specName(printed) : { name: null };
+  const named = printed ? specName(printed, !header.v1) : { name: null };
   const output = failed ? block.map(cite) : [];
   return newTest({ ...named, suite, status, durationMs, startedAt, zoneless: true, steps, failures, output });
 }

@@ -7,7 +7,8 @@ import { countedSpecs, failureState, ginkgoTime, isSuiteNode, specName } from '.
 const RULE = '-'.repeat(30);
 const LANDMARK =
   /^\s*(?:-{30}$|Running Suite: |Ran \d+ of \d+ Specs|Summarizing \d+ Failures?:|\[\d+\] .* - \d+\/\d+ specs)/;
-const SUITE_START = /^Running Suite: (.*?)(?: - (?:\/|[A-Z]:[\\/]).*)?$|^\[\d+\] (.*?)(?: \[.*\])? - \d+\/\d+ specs/;
+const SUITE_START =
+  /^Running Suite: (.*?)(?: - (?:\/|[A-Z]:[\\/]).*)?$|^\[\d+\] (.{1,200}?)(?: \[.{1,200}\])? - {2}\d+\/\d+ specs/;
 const TOTALS =
   /(\d+) Passed \| (\d+) Failed \| (?:(\d+) Flaked \| )?(?:\d+ Repeated \| )?(\d+) Pending \| (\d+) Skipped/;
 const LISTED = /^\s*\[(FAIL|Fail|PANICKED|Panic|TIMEDOUT|Timeout|INTERRUPTED|ABORTED)[!.]{0,3}\] (.+)/;
@@ -97,7 +98,12 @@ function listedFailure([, state = '', printed = '']: string[], line: Line, next?
   const phase = /\[(It|\w+(?:Each|All|Suite))\]/.exec(printed)?.[1];
   const failure = { state: failureState(state), message: '', lines: [cite(line)], phase, stepsBefore: 0 };
   const location = /\S+\.go:\d+$/.exec(next?.text.slice(-500) ?? '')?.[0];
-  return newTest({ ...specName(printed), suite, status: 'failed', failures: [{ ...failure, location }] });
+  return newTest({
+    ...specName(printed, state === state.toUpperCase()),
+    suite,
+    status: 'failed',
+    failures: [{ ...failure, location }],
+  });
 }
 
 /** v1 prints a failed attempt like any failure. Only the totals show that it went on to pass. */

@@ -84,7 +84,7 @@ export function readTimeline(lines: Line[]): Timeline {
     }
   });
 
-  const [last] = openings.slice(-1);
+  const last = openings.at(-1);
   if (last) timeline.unfinished = detailOf(lines, last, lines.length, indentOf(lines[last.index]?.text ?? ''));
   timeline.failures = withFollowUps(timeline.failures);
   return timeline;
@@ -129,7 +129,7 @@ function trailerOf(lines: Line[], from: number): { beforeStack: Line[]; stack: L
   const next = near.findIndex(({ text }) => /^\s*(?:Full Stack Trace|\[[A-Z]+\] |< Exit |STEP: |<< )/.test(text));
   if (near[next]?.text.trim() !== 'Full Stack Trace') return { beforeStack: [], stack: [] };
   const frames = near.slice(next + 1);
-  const end = frames.findIndex(({ text }) => !/\.go:\d|\(.*\)$/.test(text) || /^\s*[<>] /.test(text));
+  const end = frames.findIndex(({ text }) => !/\.go:\d|\)$|^\s*created by /.test(text) || /^\s*[<>] /.test(text));
   return { beforeStack: near.slice(0, next), stack: end < 0 ? frames : frames.slice(0, end) };
 }
 

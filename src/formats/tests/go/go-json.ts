@@ -1,4 +1,4 @@
-import { embeddedLine, type Line } from '../lines.ts';
+import { cite, embeddedLine, type Line } from '../lines.ts';
 import type { TestReport } from '../test-report.ts';
 import { GO_FRAME } from './go-output.ts';
 import { begin, finish, ginkgoInside, newPackageRun, type PackageRun, print, reportOf, survive } from './go-package.ts';
@@ -16,7 +16,7 @@ type GoEvent = {
 
 export function isGoEvent(text: string): boolean {
   return (
-    text.startsWith('{') &&
+    /^(?:\{|\*{3})/.test(text) &&
     /"Action": ?"(?:start|run|pause|cont|pass|fail|skip|bench|output|attr|build-\w+)"/.test(text)
   );
 }
@@ -78,7 +78,8 @@ export function readGoJson(lines: Line[]): { reports: TestReport[]; printed: Lin
 
 function parsed(text: string): GoEvent | undefined {
   try {
-    return JSON.parse(text);
+    // GitHub masks every brace once a secret that is JSON has been registered.
+    return JSON.parse(text.replace(/^\*{3}/, '{').replace(/\*{3}$/, '}'));
   } catch {
     return undefined;
   }
@@ -92,12 +93,13 @@ function wholeLines(output: string, source: Line, unended: Map<string, Line>, ke
   const start = unended.get(key);
   const [first] = lines;
   if (start && first) {
-    const quote = `${embeddedLine(start.path, start.line, start.quote ?? '').quote ?? start.quote}…`;
+    const quote = `${start.quote}…`;
     lines[0] = { ...embeddedLine(start.path, start.line, start.text + pieces[0]), quote, at: start.at };
     unended.delete(key);
   }
   const held = unended.get(key);
   if (held) held.text += rest;
-  else if (rest) unended.set(key, { ...source, text: rest, quote: rest });
+  else if (rest)
+    unended.set(key, { ...source, text: rest, quote: cite(embeddedLine(source.path, source.line, rest)).quote });
   return lines;
 }

@@ -110,7 +110,7 @@ function testifyFields(lines: Line[]): Map<string, Line[]> {
   return fields;
 }
 
-function raceReport(output: Line[]): Line[] {
+export function raceReport(output: Line[]): Line[] {
   const start = output.findIndex(({ text }) => text === 'WARNING: DATA RACE');
   const report = start < 0 ? [] : output.slice(start, start + 100);
   const end = report.findIndex(({ text }) => /^(?:={18}|Goroutine \d+ )/.test(text));

@@ -1,8 +1,8 @@
 import { readGinkgoConsole } from '../ginkgo/console.ts';
 import { cite, type Line, messageOf, textOf } from '../lines.ts';
 import { afterRetry, newTest, type TestReport } from '../test-report.ts';
-import type { TestResult } from '../test-result.ts';
-import { CRASH, crashOf, readGoOutput } from './go-output.ts';
+import type { TestFailure, TestResult } from '../test-result.ts';
+import { CRASH, crashOf, raceReport, readGoOutput } from './go-output.ts';
 
 /** One run of one test. It has no status until Go prints one. */
 export type Attempt = {
@@ -26,6 +26,8 @@ export type PackageRun = {
   latest: Map<string, Attempt>;
   /** What no test printed. */
   loose: Line[];
+  /** A Ginkgo suite has begun and not printed its totals. */
+  inGinkgo?: boolean;
   /** From a `panic:` on, if no test began or ended after it. */
   crash?: { lines: Line[]; owner?: Attempt };
 };
@@ -79,24 +81,28 @@ export function reportOf(run: PackageRun): TestReport {
     tests.set(attempt.name, joined.status === 'flaked' ? { ...joined, status: 'failed' } : joined);
   }
   const wrappers = run.attempts.filter(({ wrapsGinkgo }) => wrapsGinkgo);
-  const explained =
-    wrappers.some(({ status }) => status === 'failed') || [...tests.values()].some(({ status }) => status === 'failed');
-  const unowned =
-    run.crash && !run.passed && [...crashed].every(({ wrapsGinkgo }) => wrapsGinkgo) ? run.crash : undefined;
-  const failure = unowned
-    ? crashOf(unowned.lines, 0)
-    : { state: 'failed' as const, ...messageOf(run.loose.slice(-20)), stepsBefore: 0 };
+  const failure = failureOutsideTests(run, [...crashed]);
   const cutShort = run.passed === undefined && !run.crash && counted.some(({ status }) => !status);
   return {
     tests: [...tests.values()],
     wrappers: wrappers.map(({ name }) => ({ name, suite })),
-    suiteFailures:
-      (run.passed === false && !explained) || (unowned && run.attempts.length > 0) ? [{ suite, failure }] : [],
+    suiteFailures: failure ? [{ suite, failure }] : [],
     verdicts: run.passed === undefined ? [] : [run.passed],
     problem: cutShort
       ? 'The output of go test ends while tests were still running; they count as interrupted.'
       : undefined,
   };
+}
+
+function failureOutsideTests(run: PackageRun, crashed: Attempt[]): TestFailure | undefined {
+  const { crash, passed, attempts, loose, inGinkgo } = run;
+  // A job's log may show anyone's panic. This one counts only if a test binary was under way.
+  const wasRunning = passed === false || (passed === undefined && (inGinkgo || attempts.length > 0));
+  if (crash && wasRunning && crashed.every(({ wrapsGinkgo }) => wrapsGinkgo)) return crashOf(crash.lines, 0);
+  if (passed !== false || attempts.some(({ status, paused }) => status === 'failed' || (!status && !paused)))
+    return undefined;
+  const race = raceReport(loose);
+  return { state: 'failed', ...messageOf(race.length > 0 ? race : loose.slice(-20)), stepsBefore: 0 };
 }
 
 /** The Ginkgo suites that ran inside these tests, which are marked as their wrappers. */

@@ -24,7 +24,13 @@ export function readGoText(lines: Line[]): TestReport[] {
     const turn = TURN.exec(text);
     const result = !turn && text.includes('--- ') && !/\.go:\d+: /.test(text) ? RESULT.exec(text) : null;
     const closing = PACKAGE.exec(text);
+    // A test binary run by hand ends with a bare PASS or FAIL, and no line that names its package.
+    if ((turn || result) && run.passed !== undefined) {
+      runs.push(run);
+      run = newPackageRun();
+    }
     if (turn) {
+      ginkgoRan = false;
       const [, word, name = ''] = turn;
       survive(run);
       owner = word === 'RUN' && name ? begin(run, name, line) : run.latest.get(name);
@@ -53,10 +59,15 @@ export function readGoText(lines: Line[]): TestReport[] {
       owner = undefined;
       ended = [];
       ginkgoRan = false;
-    } else if (/^(?:PASS|FAIL)$/.test(text)) {
-      owner = undefined;
+    } else if (!owner && /^(?:PASS|FAIL|Ginkgo ran .*)$/.test(text)) {
+      if (run.attempts.length > 0 && !run.crash && text.length === 4) run.passed ??= text === 'PASS';
       ended = [];
+      ginkgoRan = false;
     } else {
+      if (GINKGO.test(text)) {
+        survive(run);
+        run.inGinkgo = text.startsWith('Running');
+      }
       if (GINKGO.test(text) && owner) owner.wrapsGinkgo = true;
       else if (GINKGO.test(text)) ginkgoRan = true;
       print(run, line, owner ?? speakerOf(text, ended));

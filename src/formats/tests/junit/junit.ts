@@ -6,7 +6,7 @@ import { readTestCase, type Suite, streamOf, type TestCase } from './testcase.ts
 import { attributesOf, scanXml, type XmlElement } from './xml.ts';
 
 /** What tools list as a test although it is a build, a `TestMain` or a stage of kubetest. */
-const NO_TEST = /^(?:TestMain|\[(?:build|setup) failed\]|\[no test files\])$/;
+const NO_TEST = /^(?:TestMain|Failure|\[(?:build|setup) failed\]|\[no test files\])$/;
 const KUBETEST = /^(?:kubetest2|e2e\.go)$/;
 
 /** A JUnit file, whichever runner wrote it: its own report, then those of Ginkgo suites printed inside it. */

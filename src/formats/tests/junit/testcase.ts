@@ -1,6 +1,6 @@
 import { failureState, specName } from '../ginkgo/spec.ts';
 import { readTimeline } from '../ginkgo/timeline.ts';
-import { readV1Failure } from '../ginkgo/v1.ts';
+import { readV1Failure, stepsBeforeTeardown } from '../ginkgo/v1.ts';
 import { GO_FRAME, isGoTestName, readGoOutput } from '../go/go-output.ts';
 import { cite, dedent, type Line, messageOf, textOf, withoutBlankEnds } from '../lines.ts';
 import { hasFailed, newTest } from '../test-report.ts';
@@ -52,7 +52,7 @@ export function readTestCase(path: string, element: XmlElement, suite: Suite): T
     const shared = printed.length > 0 ? [] : suite.streams;
     test.output = withoutBlankEnds(printed.concat(shared)).map(cite);
     const [first = { state: 'failed', message: '', lines: [], stepsBefore: test.steps.length }] = test.failures;
-    if (first.lines.length === 0) first.lines = [{ path, line: element.tag.line, quote: '<testcase' }];
+    if (first.lines.length === 0) first.lines = [{ path, line: element.tag.line, quote: `<testcase … ${name}` }];
     test.failures[0] = first;
   }
   return { test, dialect, printed };
@@ -97,7 +97,11 @@ function ginkgoStory(path: string, problems: XmlElement[], timeline: Line[], sta
 
 function plainStory(path: string, problems: XmlElement[], printed: Line[]): Story {
   const { steps } = readTimeline(printed);
-  return { steps, zoneless: true, failures: problems.map((problem) => plainFailure(path, problem, steps.length)) };
+  return {
+    steps,
+    zoneless: true,
+    failures: problems.map((problem) => plainFailure(path, problem, stepsBeforeTeardown(printed))),
+  };
 }
 
 function plainFailure(path: string, problem: XmlElement, stepsBefore: number): TestFailure {
