@@ -8,8 +8,8 @@ const BYTES_FREE_OF_RATIO = 100e6;
 /** Just under the longest string that V8 can hold. */
 export const LARGEST_WHOLE_FILE = 500e6;
 export const DEEPEST_ARCHIVE = 3;
-/** For a remote run's archives that cannot be listed without downloading them. */
-export const REMOTE_UNPACK_BYTES = 1e9;
+/** For archives that cannot be listed without downloading them. In a bucket they are extras; elsewhere, all there is. */
+export const UNPACK_BUDGET = { bucket: 200e6, artifacts: 2e9 };
 
 export const formatBytes = (bytes: number): string =>
   bytes >= 1e9 ? `${Number((bytes / 1e9).toFixed(1))} GB` : `${Number((bytes / 1e6).toFixed(1))} MB`;

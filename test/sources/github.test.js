@@ -99,9 +99,21 @@ test('each failure gets one line that says what to do', async () => {
   await failure(url, { GITHUB_TOKEN: 'stale' }).toThrow(/GitHub refused the token; renew it$/);
   await failure(`${url}0`).toThrow(/check the link$/);
   await failure(addRun({ ...ONE_JOB, attempts: [[{}]], status: 'in_progress' }).url).toThrow('until a job ends');
+  faults.push({ reply: { status: 403, json: { message: 'You have exceeded a secondary rate limit.' } } });
+  await failure(url).toThrow(/try again later$/);
   const reset = String(Math.floor(Date.now() / 1000) + 1770);
   faults.push({ reply: { status: 403, headers: { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': reset } } });
   await failure(url).toThrow(/rate limit .* is used up; try again in 30 min$/);
+});
+
+test('an id past 2^53 keeps its digits', async () => {
+  const { addRun, env, faults } = await forTest(startGitHubActions());
+  const { url } = addRun(ONE_JOB);
+  const body =
+    '{"total_count":1,"jobs":[{"id":9007199254740993,"run_id":9007199254740995,"name":"a","status":"completed"}]}';
+  faults.push({ match: '/jobs?', reply: { body, headers: { 'content-type': 'application/json' } } });
+  faults.push({ match: '/jobs/9007199254740993/logs', reply: { body: 'log' } });
+  expect(await readText(await opened(url, { env }), 'jobs/a/build-log.txt')).toBe('log');
 });
 
 test('a token goes only to its own host', async () => {

@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { listRuns } from '../../src/sources/list-runs.ts';
 import { openSource } from '../../src/sources/open.ts';
 import { findGoogleToken } from '../../src/sources/prow/bucket.ts';
 import { readHead, readText } from '../../src/sources/text.ts';
-import { contentsOf, folderWith, opened } from '../support/source-files.js';
+import { contentsOf, folderWith, opened, tarOf } from '../support/source-files.js';
 import { forTest } from '../support/stand-ins/for-test.js';
 import { snowflake, startGcs } from '../support/stand-ins/gcs.js';
 import { zipOf } from '../support/zip.js';
@@ -69,6 +70,18 @@ describe('a run', () => {
     expect(await readText(source, 'node.zip/a.log')).toBe('a');
     expect(gcs.bytesSent()).toBeLessThan(200_000);
     expect(source.link('node.zip/a.log', 1)).toMatch(/\/node\.zip$/);
+  });
+
+  test('unpacks a small tarball, and leaves a huge one with a warning', async () => {
+    const gcs = await gcsWithRun();
+    const folder = folderWith({ 'small.tgz': gzipSync(tarOf({ a: 'a' })), 'huge.tar': tarOf({ b: 'b' }) });
+    truncateSync(join(folder, 'huge.tar'), 300e6);
+    const source = await opened(gcs.addRun(PATH, { folder }), gcs);
+    expect(await readText(source, 'small.tgz/a')).toBe('a');
+    expect(source.warnings).toEqual([
+      { path: 'huge.tar', message: expect.stringContaining('300 MB are past the limit') },
+    ]);
+    expect(gcs.bytesSent()).toBeLessThan(100_000);
   });
 
   test('that has not finished says so, and is listed afresh', async () => {

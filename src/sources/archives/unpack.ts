@@ -1,19 +1,22 @@
+import type { Chunks } from '../chunks.ts';
 import { collect, slice } from '../chunks.ts';
 import type { Files, Opening, StoredFile } from '../files.ts';
 import { reasonOf } from '../files.ts';
 import { DamagedError, inflate, isGzip } from '../inflate.ts';
 import { InputError } from '../input-error.ts';
-import { checkFileCount, DEEPEST_ARCHIVE, formatBytes, REMOTE_UNPACK_BYTES } from '../limits.ts';
+import { checkFileCount, DEEPEST_ARCHIVE, formatBytes } from '../limits.ts';
+import type { ReadHint } from '../source.ts';
 
 const HEAD_BYTES = 512;
+const PACKED_HEAD_BYTES = 4096;
 const ARCHIVE_NAME = /\.(?:zip|tar|tgz|tar\.gz)$/i;
 const OTHER_FORMATS = { xz: 'fd377a585a00', zstd: '28b52ffd', bzip2: '425a683931', '7z': '377abcaf271c' };
 
 export function chargeDownload(bytes: number, opening: Opening): void {
   if (opening.unpackBudget === undefined) return;
   if (bytes > opening.unpackBudget) {
-    const limit = formatBytes(REMOTE_UNPACK_BYTES);
-    throw new InputError(`it would take this run's archive downloads past ${limit}; download it and name the file`);
+    const why = `its ${formatBytes(bytes)} are past the limit for a run's archives that must be downloaded to be listed`;
+    throw new InputError(`${why}; download it and name the file`);
   }
   opening.unpackBudget -= bytes;
 }
@@ -31,8 +34,10 @@ export async function unpack(
   const [other] = Object.entries(OTHER_FORMATS).find(([, start]) => magic.startsWith(start)) ?? [];
   if (other) throw new InputError(`it is packed with ${other}; unpack it first`);
 
-  const content = (): AsyncIterable<Uint8Array> => (isGzip(stored) ? inflate(file.read(), 'gzip') : file.read());
-  const head = isGzip(stored) ? await collect(slice(content(), 0, HEAD_BYTES)).catch(unlessDamaged) : stored;
+  const content = (hint?: ReadHint): Chunks => (isGzip(stored) ? inflate(file.read(hint), 'gzip') : file.read(hint));
+  const head = isGzip(stored)
+    ? await collect(slice(content({ bytes: PACKED_HEAD_BYTES }), 0, HEAD_BYTES)).catch(unlessDamaged)
+    : stored;
   if (!/^ustar(?:\0| {2}\0)/.test(head?.toString('latin1', 257, 265) ?? '')) return undefined;
   chargeDownload(file.size() ?? 0, opening);
   opening.onProgress?.(`Unpacking ${name}`);

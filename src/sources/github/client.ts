@@ -65,7 +65,11 @@ export function explainGitHubError(error: unknown, { apiUrl, hasToken }: GitHubC
     response?: { status: number; headers: Record<string, string> };
     cause?: unknown;
   };
-  const failure = response ? statusError(new URL(apiUrl), response.status, response.headers) : (cause ?? error);
+  // A secondary rate limit may be a 403 that only its message tells from a refusal.
+  const limited = /rate limit/i.test(String(error));
+  const failure = response
+    ? statusError(new URL(apiUrl), limited ? 429 : response.status, response.headers)
+    : (cause ?? error);
   if (!(failure instanceof HttpError)) return failure;
   const getToken = 'set GITHUB_TOKEN or run `gh auth login`';
   const advice: Record<number, string> = hasToken

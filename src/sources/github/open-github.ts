@@ -43,13 +43,11 @@ function download(client: GitHubClient, path: string, cache: RunCache): RemoteFi
 }
 
 async function listContents({ octokit }: GitHubClient, runPath: string): Promise<Contents> {
-  const all = async <T extends { id: string }>(path: string): Promise<T[]> =>
-    (await octokit.paginate<T>(`GET ${runPath}/${path}`, { per_page: 100 })).map((item) => ({
-      ...item,
-      id: String(item.id),
-    }));
+  const all = <T>(path: string): Promise<T[]> => octokit.paginate<T>(`GET ${runPath}/${path}`, { per_page: 100 });
   const [jobs, artifacts] = await Promise.all([all<Job>('jobs?filter=all'), all<Artifact>('artifacts')]);
-  return { jobs, artifacts };
+  // Octokit gives an id past 2^53 as a BigInt, which the cache could not hold.
+  const idsAsText = (key: string, value: unknown): unknown => (/(?:^|_)id$/.test(key) ? String(value) : value);
+  return JSON.parse(JSON.stringify({ jobs, artifacts }, idsAsText));
 }
 
 /** The jobs that failed, if any did: in a matrix, the same test passing elsewhere would pass for a retry. */

@@ -3,7 +3,7 @@ import { timeOf } from '../remote/hosted.ts';
 import type { Step } from './actions.ts';
 
 const OPENS_A_STEP = /^\ufeff?(\S{20,30}) (?:##\[group\]Run |Post job cleanup\.)/;
-const NOT_SHOWN = /^\S{20,31} ##\[endgroup\]/;
+const NOT_SHOWN = /^\ufeff?\S{20,30} ##\[endgroup\]/;
 const ENOUGH_OF_A_LINE = 64;
 
 /**

@@ -1,5 +1,5 @@
 import type { Opening } from '../files.ts';
-import { REMOTE_UNPACK_BYTES } from '../limits.ts';
+import { UNPACK_BUDGET } from '../limits.ts';
 import { parseLink } from '../links.ts';
 import { oneRunOf } from '../list-runs.ts';
 import type { Hosted } from './hosted.ts';
@@ -9,9 +9,9 @@ export async function openLink(name: string, opening: Opening): Promise<Hosted> 
   const closing = new AbortController();
   opening.signal = opening.signal ? AbortSignal.any([opening.signal, closing.signal]) : closing.signal;
   opening.cleanups.push(() => closing.abort(new Error('the source is closed')));
-  opening.unpackBudget = REMOTE_UNPACK_BYTES;
 
   const link = await oneRunOf(parseLink(name), opening);
+  opening.unpackBudget = UNPACK_BUDGET['bucket' in link ? 'bucket' : 'artifacts'];
   if (link.kind === 'azure-build') return (await import('../azure/open-azure.ts')).openAzure(link, opening);
   if (link.kind === 'github-run') return (await import('../github/open-github.ts')).openGitHub(link, opening);
   if ('bucket' in link) return (await import('../prow/open-prow.ts')).openProw(link, opening);
