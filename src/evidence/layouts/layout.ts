@@ -1,12 +1,16 @@
+import type { ObjectRecord } from '../../formats/objects/object-records.ts';
 import type { LogFile } from '../logs/logs.ts';
 import type { Dump } from '../objects/resource.ts';
 
 /** What a file holds. The more its path tells, the fewer files a query has to open. */
 export type FileRole =
   | ObjectFile
-  | { holds: 'events-log'; dump: Dump; namespace?: string }
+  | { holds: 'events-log'; namespace?: string }
+  | { holds: 'collected-kinds'; dump: Dump }
+  | { holds: 'wait' }
   | { holds: 'log'; log: Omit<LogFile, 'path'> }
-  | { holds: 'tests' }
+  /** `unsure`: plain text that is read only if the run has no other test output. */
+  | { holds: 'tests'; unsure?: boolean }
   | { holds: 'run-metadata' }
   | { holds: 'nothing' };
 
@@ -17,6 +21,10 @@ export type ObjectFile = {
   kind?: string;
   namespace?: string;
   name?: string;
+  /** For text that is not YAML or JSON, such as `kubectl describe` output. */
+  parse?: (path: string, text: string, kind?: string) => { records: ObjectRecord[]; problem?: string };
+  /** It may be a manifest that was never applied, so only objects with a server's marks count. */
+  maybeManifest?: boolean;
 };
 
 /** Knows one tool's folder tree. It sees all paths first, to find its marker files and roots. */

@@ -6,8 +6,8 @@ export type ObjectQuery = {
   group?: string;
   namespace?: string;
   name?: string;
-  /** Text that the object holds, such as a node's name. It saves parsing files that do not. */
-  mentioning?: string;
+  /** The name of its owner, of a Pod's node, or of an Event's object. Files without that name are not parsed. */
+  linkedTo?: string;
 };
 
 /** The objects of a run, each in the version that best shows the moment of failure. Files are parsed on demand. */
@@ -23,7 +23,7 @@ export type Objects = {
   follow(from: Resource, reference: Field): Promise<Resource | undefined>;
   owners(resource: Resource): Promise<Resource[]>;
   children(owner: Resource, kind?: string): Promise<Resource[]>;
-  /** Every version in any dump or stream, oldest first. */
+  /** Every version in any dump or stream, oldest first, whichever dump this view is limited to. */
   versions(ref: ObjectRef): Promise<Resource[]>;
   /** Absence is evidence only where this is true. */
   collected(kind: string, namespace?: string): Promise<boolean>;

@@ -1,0 +1,106 @@
+import type { Citation } from '../../formats/citation.ts';
+import { focused } from '../../formats/citation.ts';
+import { parseLogRecord } from '../../formats/logs/log-record.ts';
+import type { Files } from '../files.ts';
+import { memoised } from '../memoised.ts';
+import { resolveTime, zoneOffsetOf } from './log-clock.ts';
+import type { LogEntry, LogFile, LogQuery, Logs } from './logs.ts';
+import type { Block, RawEntry } from './scan.ts';
+import { blocksOf, entriesIn, lastEntries } from './scan.ts';
+
+const KEPT_AT_EACH_END = 2000;
+const FILES_AT_ONCE = 8;
+const ENTRIES_THAT_SHOW_THE_ZONE = 20;
+
+function toEntry(file: LogFile, { line, lines }: RawEntry, near: number, zoneOffset: number): LogEntry {
+  const { time, level, program, message, fields } = parseLogRecord(lines);
+  const error = fields.err ?? fields.error;
+  const cite = (focus?: string | RegExp): Citation => {
+    const holdsFocus = (text: string): boolean =>
+      focus instanceof RegExp ? focus.test(text) : text.includes(focus ?? '');
+    const index = Math.max(0, lines.findIndex(holdsFocus));
+    // A klog block opens with `key=<` and says nothing until its next line.
+    const count = lines[index]?.endsWith('=<') ? 2 : 1;
+    return focused({ path: file.path, line: line + index, quote: lines.slice(index, index + count).join('\n') }, focus);
+  };
+  const text = error ? `${message}: ${error}` : message;
+  return { file, line, at: resolveTime(time, near, zoneOffset), level, program, message, fields, error, text, cite };
+}
+
+/** Gives the logs as seen from a moment, which supplies the year that most of them leave out. */
+export function logStore(all: readonly LogFile[], files: Files): (near: number) => Logs {
+  const blocks = (file: LogFile): AsyncIterable<Block> => blocksOf(files.chunks(file.path));
+  const matching = (filter: Partial<LogFile> = {}): LogFile[] => {
+    const wanted = Object.entries(filter) as [keyof LogFile, unknown][];
+    return all.filter((file) => wanted.every(([key, value]) => file[key] === value));
+  };
+
+  async function firstEntries(file: LogFile, count: number, needles: Buffer[] = []): Promise<RawEntry[]> {
+    const found: RawEntry[] = [];
+    for await (const block of blocks(file)) {
+      for (const entry of entriesIn(block, needles)) if (found.push(entry) >= count) return found;
+      if (needles.length > 0 && block.line > 1) break;
+    }
+    return found;
+  }
+
+  const zoneOfNode = memoised(async (node: string): Promise<number> => {
+    for (const file of matching({ of: 'node', node }).filter(({ unit }) =>
+      /^(containerd|journal|crio)$/.test(unit ?? ''),
+    )) {
+      const entries = await firstEntries(file, ENTRIES_THAT_SHOW_THE_ZONE, [Buffer.from('time="')]);
+      const offset = zoneOffsetOf(entries.map(({ lines }) => parseLogRecord(lines)));
+      if (offset !== undefined) return offset;
+    }
+    return 0;
+  });
+
+  return (near: number): Logs => {
+    async function readerOf(file: LogFile): Promise<(raw: RawEntry) => LogEntry> {
+      const zoneOffset = file.of === 'node' && file.node ? await zoneOfNode(file.node) : 0;
+      return (raw) => toEntry(file, raw, near, zoneOffset);
+    }
+
+    async function searchFile(file: LogFile, { containing, from, to, where }: LogQuery): Promise<LogEntry[]> {
+      const needles = [containing].flat().map((needle) => Buffer.from(needle));
+      const read = await readerOf(file);
+      const found: LogEntry[] = [];
+      for await (const block of blocks(file)) {
+        for (const raw of entriesIn(block, needles)) {
+          const entry = read(raw);
+          const isOutside = entry.at !== undefined && (entry.at < (from ?? entry.at) || entry.at > (to ?? entry.at));
+          if (isOutside || where?.(entry) === false) continue;
+          if (found.push(entry) >= 3 * KEPT_AT_EACH_END) found.splice(KEPT_AT_EACH_END, KEPT_AT_EACH_END);
+        }
+      }
+      return found;
+    }
+
+    return {
+      files: matching,
+      ofNode(node: string, unit: string): LogFile[] {
+        const own = matching({ of: 'node', node, unit });
+        return own.length > 0 ? own : matching({ of: 'node', node, unit: 'journal' });
+      },
+      async search(chosen: readonly LogFile[], query: LogQuery): Promise<LogEntry[]> {
+        const found: LogEntry[][] = [];
+        for (let start = 0; start < chosen.length; start += FILES_AT_ONCE) {
+          const batch = chosen.slice(start, start + FILES_AT_ONCE);
+          found.push(...(await Promise.all(batch.map((file) => searchFile(file, query)))));
+        }
+        // One file is already in order, including its entries that have no time.
+        const inFiles = found.filter((entries) => entries.length > 0);
+        return inFiles.length === 1 ? inFiles.flat() : inFiles.flat().sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+      },
+      async head(file: LogFile, count: number): Promise<LogEntry[]> {
+        return (await firstEntries(file, count)).map(await readerOf(file));
+      },
+      async tail(file: LogFile, count: number): Promise<LogEntry[]> {
+        let ends: Block[] = [];
+        for await (const block of blocks(file)) ends = [...ends.slice(-3), lastEntries(block, count)];
+        const entries = ends.flatMap((block) => [...entriesIn(block, [])]);
+        return entries.slice(-count).map(await readerOf(file));
+      },
+    };
+  };
+}

@@ -1,0 +1,107 @@
+import { continuesEntry } from '../../formats/logs/log-prefix.ts';
+
+/** An entry's lines as the file has them, and the number of the first. */
+export type RawEntry = { line: number; lines: string[] };
+
+/** Whole entries of a log, and the number of their first line. Valid only until the next block is asked for. */
+export type Block = { bytes: Buffer; line: number };
+
+const NEWLINE = 10;
+const MOST_LINES_IN_ENTRY = 200;
+/** Only this much of a line is read. The rest of a longer one is passed over. */
+export const LONGEST_LINE = 1 << 20;
+const PREFIX_BYTES = 200;
+
+const startOfLine = (bytes: Buffer, at: number): number => (at > 0 ? bytes.lastIndexOf(NEWLINE, at - 1) + 1 : 0);
+
+function endOfLine(bytes: Buffer, at: number): number {
+  const newline = bytes.indexOf(NEWLINE, at);
+  return newline < 0 ? bytes.length : newline + 1;
+}
+
+function countLines(bytes: Buffer, from: number, to: number): number {
+  let count = 0;
+  for (let at = bytes.indexOf(NEWLINE, from); at >= 0 && at < to; at = bytes.indexOf(NEWLINE, at + 1)) count++;
+  return count;
+}
+
+function continuesAt(bytes: Buffer, start: number): boolean {
+  if (start === 0 || start >= bytes.length) return false;
+  const above = startOfLine(bytes, start - 1);
+  const beginning = (at: number): string => bytes.toString('latin1', at, at + PREFIX_BYTES);
+  return continuesEntry(beginning(start), beginning(above));
+}
+
+function startOfEntry(bytes: Buffer, at: number, floor: number): number {
+  let start = startOfLine(bytes, at);
+  for (let lines = 1; lines < MOST_LINES_IN_ENTRY && start > floor && continuesAt(bytes, start); lines++) {
+    start = startOfLine(bytes, start - 1);
+  }
+  return start;
+}
+
+function endOfEntry(bytes: Buffer, at: number): number {
+  let end = endOfLine(bytes, at);
+  for (let lines = 1; lines < MOST_LINES_IN_ENTRY && continuesAt(bytes, end); lines++) end = endOfLine(bytes, end);
+  return end;
+}
+
+/** Regroups chunks so that none splits an entry, copying only the entry that straddles two of them. */
+export async function* blocksOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Block> {
+  let line = 1;
+  let carried: Buffer = Buffer.alloc(0);
+  function* emit(bytes: Buffer): Generator<Block> {
+    if (bytes.length > 0) yield { bytes, line };
+    line += countLines(bytes, 0, bytes.length);
+  }
+  for await (const chunk of chunks) {
+    const lastNewline = chunk.lastIndexOf(NEWLINE);
+    if (lastNewline < 0) {
+      if (carried.length < LONGEST_LINE) carried = Buffer.concat([carried, chunk]);
+      continue;
+    }
+    // The chunk's first line may be the torn end of any line, so the first sure boundary lies past the second.
+    const first = carried.length > 0 ? endOfEntry(chunk, endOfLine(chunk, 0)) : 0;
+    const last = startOfEntry(chunk, lastNewline, 0);
+    if (first > last) {
+      carried = Buffer.concat([carried, chunk]);
+      const whole = startOfEntry(carried, carried.lastIndexOf(NEWLINE), 0);
+      yield* emit(carried.subarray(0, whole));
+      carried = carried.subarray(whole);
+      continue;
+    }
+    yield* emit(Buffer.concat([carried, chunk.subarray(0, first)]));
+    yield* emit(chunk.subarray(first, last));
+    carried = Buffer.from(chunk.subarray(last));
+  }
+  yield* emit(carried);
+}
+
+/** The entries that hold any of the needles, or every entry if there are none. */
+export function* entriesIn({ bytes, line }: Block, needles: readonly Buffer[]): Generator<RawEntry> {
+  const hits = needles.map((needle) => bytes.indexOf(needle));
+  let [position, number] = [0, line];
+  while (position < bytes.length) {
+    let hit = needles.length === 0 ? position : Number.POSITIVE_INFINITY;
+    for (const [index, needle] of needles.entries()) {
+      let at = hits[index] ?? -1;
+      if (at >= 0 && at < position) at = bytes.indexOf(needle, position);
+      hits[index] = at;
+      if (at >= 0) hit = Math.min(hit, at);
+    }
+    if (hit > bytes.length) return;
+    const [start, end] = [startOfEntry(bytes, hit, position), endOfEntry(bytes, hit)];
+    number += countLines(bytes, position, start);
+    const lines = bytes.toString('utf8', start, end).split(/\r?\n/);
+    if (lines.at(-1) === '') lines.pop();
+    yield { line: number, lines };
+    [position, number] = [end, number + lines.length];
+  }
+}
+
+/** The end of a block that holds its last `count` entries, as a copy. */
+export function lastEntries({ bytes, line }: Block, count: number): Block {
+  let start = bytes.length;
+  for (let taken = 0; taken < count && start > 0; taken++) start = startOfEntry(bytes, start - 1, 0);
+  return { bytes: Buffer.from(bytes.subarray(start)), line: line + countLines(bytes, 0, start) };
+}

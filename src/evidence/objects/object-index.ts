@@ -1,0 +1,123 @@
+import type { Citation } from '../../formats/citation.ts';
+import type { ObjectRecord } from '../../formats/objects/object-records.ts';
+import { parseObjectRecords } from '../../formats/objects/object-records.ts';
+import { isSecretField } from '../../redact/objects.ts';
+import type { Files } from '../files.ts';
+import type { ObjectFile } from '../layouts/layout.ts';
+import { memoised } from '../memoised.ts';
+import type { FieldPath } from './field.ts';
+import type { ObjectQuery } from './objects.ts';
+import type { Dump } from './resource.ts';
+import { Resource } from './resource.ts';
+
+export type IndexedFile = ObjectFile & { path: string };
+
+/** Every version of every object that matches, from only the files that could hold one. */
+export type ObjectIndex = {
+  files: readonly IndexedFile[];
+  find(query: ObjectQuery, dump?: Dump): Promise<Resource[]>;
+};
+
+type Contents = { all: Resource[]; named(name: string): Resource[]; linkedTo(name: string): Resource[] };
+
+/** The same for `Policy`, `policies` and `pod-disruption-budgets`-style spellings of one kind. */
+export const kindKey = memoised((kind: string): string =>
+  kind
+    .toLowerCase()
+    .replace(/[-_]|[es]+$/g, '')
+    .replace(/y$/, 'i'),
+);
+
+function grouped<Item>(
+  items: readonly Item[],
+  keysOf: (item: Item) => (string | undefined)[],
+): (key?: string) => Item[] {
+  let groups: Map<string | undefined, Item[]> | undefined;
+  return (wanted?: string): Item[] => {
+    if (!groups) {
+      groups = new Map();
+      for (const item of items) {
+        for (const key of new Set(keysOf(item))) groups.get(key)?.push(item) ?? groups.set(key, [item]);
+      }
+    }
+    return groups.get(wanted) ?? [];
+  };
+}
+
+function linksOf(resource: Resource): (string | undefined)[] {
+  const owners = resource.field('metadata.ownerReferences').items.map((owner) => owner.key('name').text);
+  return [
+    ...owners,
+    ...['spec.nodeName', 'involvedObject.name', 'regarding.name'].map((path) => resource.field(path).text),
+  ];
+}
+
+function toResource({ body, locate, change }: ObjectRecord, file: IndexedFile): Resource {
+  const safely = (path: FieldPath): Citation => {
+    const citation = locate(path);
+    if (!isSecretField(String(body.kind), path)) return citation;
+    return { ...citation, quote: `${citation.quote.split(':', 1)[0]}: [redacted]` };
+  };
+  const dump: Dump = change && file.dump.stage !== 'stream' ? { ...file.dump, stage: 'stream' } : file.dump;
+  return new Resource(body, { dump, locate: safely, seenAt: change?.at, deleted: change?.type === 'DELETED' });
+}
+
+function cameFromServer(resource: Resource): boolean {
+  const marks = ['metadata.uid', 'metadata.resourceVersion', 'metadata.creationTimestamp'];
+  return marks.some((path) => resource.field(path).exists) || resource.key('status').entries.length > 0;
+}
+
+export function objectIndex(indexed: readonly IndexedFile[], files: Files): ObjectIndex {
+  const inNamespace = grouped(indexed, (file) => [file.namespace]);
+  const ofKind = grouped(indexed, (file) => [file.kind && kindKey(file.kind)]);
+  const smallText = memoised((file: IndexedFile) => files.text(file.path));
+
+  const contents = memoised(async (file: IndexedFile): Promise<Contents> => {
+    const text = await (file.name ? smallText(file) : files.text(file.path));
+    const impliedKind = /^[A-Z]/.test(file.kind ?? '') ? file.kind : undefined;
+    const parsed = text === undefined ? undefined : (file.parse ?? parseObjectRecords)(file.path, text, impliedKind);
+    if (parsed?.problem) files.warn(file.path, parsed.problem);
+    const all = (parsed?.records ?? [])
+      .map((record) => toResource(record, file))
+      .filter((resource) => !file.maybeManifest || cameFromServer(resource));
+    return { all, named: grouped(all, ({ name }) => [name]), linkedTo: grouped(all, linksOf) };
+  });
+
+  async function findIn(file: IndexedFile, query: ObjectQuery): Promise<Resource[]> {
+    const { kind, group, namespace, name, linkedTo } = query;
+    if (linkedTo && file.name) {
+      const text = await smallText(file);
+      // A file that does not end its last line may have lost the very name, and is parsed for the warning's sake.
+      if (text?.endsWith('\n') && !text.includes(linkedTo)) return [];
+    }
+    const held = await contents(file);
+    return (linkedTo ? held.linkedTo(linkedTo) : name ? held.named(name) : held.all).filter(
+      (resource) =>
+        (kind ? resource.kind === kind : resource.kind !== 'Event') &&
+        (name === undefined || resource.name === name) &&
+        (namespace === undefined || resource.namespace === namespace) &&
+        // Items of the API server's own lists have no apiVersion, so their group is unknown.
+        (group === undefined || resource.group === group || !resource.key('apiVersion').exists),
+    );
+  }
+
+  function candidates({ kind, namespace, name }: ObjectQuery, dump?: Dump): IndexedFile[] {
+    const key = kind && kindKey(kind);
+    let near = indexed;
+    if (namespace) near = [...inNamespace(namespace), ...inNamespace(undefined)];
+    else if (key) near = [...ofKind(key), ...ofKind(undefined)];
+    return near.filter(
+      (file) =>
+        (!dump || file.dump.id === dump.id) &&
+        (!name || !file.name || file.name === name) &&
+        (!file.kind || (key ? kindKey(file.kind) === key : kindKey(file.kind) !== 'event')) &&
+        // A file of one named object, in no namespace's folder, holds a cluster-scoped one.
+        !(namespace && file.name && !file.namespace),
+    );
+  }
+
+  return {
+    files: indexed,
+    find: async (query, dump) => (await Promise.all(candidates(query, dump).map((file) => findIn(file, query)))).flat(),
+  };
+}

@@ -1,0 +1,93 @@
+import { readProwMetadata } from '../formats/ci/prow.ts';
+import type { FailedWait } from '../formats/failed-wait.ts';
+import { parseFailedWait } from '../formats/failed-wait.ts';
+import type { Source } from '../sources/source.ts';
+import { eventStore } from './events.ts';
+import type { Evidence, RunFacts } from './evidence.ts';
+import type { Files, Warning } from './files.ts';
+import { filesOf } from './files.ts';
+import type { Inventory } from './inventory.ts';
+import { takeInventory } from './inventory.ts';
+import { logStore } from './logs/log-store.ts';
+import { memoised } from './memoised.ts';
+import { objectIndex } from './objects/object-index.ts';
+import type { CollectedKinds } from './objects/object-view.ts';
+import { objectsAt } from './objects/object-view.ts';
+import type { TestRun } from './tests/read-tests.ts';
+import { readTests } from './tests/read-tests.ts';
+
+/** One run. Only its test output and metadata have been read; the rest is read as questions are asked. */
+export type Run = {
+  facts: RunFacts;
+  tests: TestRun;
+  waits: FailedWait[];
+  /** The evidence as of a moment, or with none, as last seen. */
+  at(time?: number): Evidence;
+  warnings(): Warning[];
+};
+
+type Text = { path: string; text: string };
+
+async function readAll(paths: readonly string[], files: Files): Promise<Text[]> {
+  const texts = await Promise.all(paths.map(async (path) => ({ path, text: await files.text(path) })));
+  return texts.filter((file): file is Text => file.text !== undefined);
+}
+
+async function parseEach<Parsed>(
+  paths: string[],
+  files: Files,
+  parse: (path: string, text: string) => Parsed,
+): Promise<Parsed[]> {
+  return (await readAll(paths, files)).flatMap(({ path, text }) => {
+    try {
+      return [parse(path, text)];
+    } catch (error) {
+      files.warn(path, (error as Error).message);
+      return [];
+    }
+  });
+}
+
+async function readCollectedKinds({ collectedKinds }: Inventory, files: Files): Promise<CollectedKinds[]> {
+  const lists = collectedKinds.map(({ path, dump }) =>
+    parseEach([path], files, (_, text): CollectedKinds => {
+      const { kinds, namespaces } = JSON.parse(text) as { kinds: { kind: string }[]; namespaces: string[] | null };
+      return { dump, kinds: kinds.map(({ kind }) => kind), namespaces: namespaces?.map(String) };
+    }),
+  );
+  return (await Promise.all(lists)).flat();
+}
+
+async function readTestRun({ tests, plainText }: Inventory, files: Files): Promise<TestRun> {
+  const sure = await readAll(tests, files);
+  const run = await readTests(sure, files.warn);
+  if (run.found || plainText.length === 0) return run;
+  return readTests([...sure, ...(await readAll(plainText, files))], files.warn);
+}
+
+const withoutGaps = (facts: RunFacts = {}): RunFacts =>
+  Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
+
+export async function loadRun(source: Source): Promise<Run> {
+  const files = filesOf(source);
+  const inventory = await takeInventory(source.paths, files);
+  const [tests, metadata, waits, collected] = await Promise.all([
+    readTestRun(inventory, files),
+    readAll(inventory.runMetadata, files),
+    parseEach(inventory.waits, files, parseFailedWait),
+    readCollectedKinds(inventory, files),
+  ]);
+  const { run: prow, podTrouble, cloneFailure } = readProwMetadata(metadata, files.warn);
+  const facts = { ...withoutGaps(source.run), ...withoutGaps(prow) };
+  const job = { logs: () => tests.jobLogs, podTrouble, cloneFailure };
+  const index = objectIndex(inventory.objects, files);
+  const eventsOf = eventStore(inventory.eventLogs, files);
+  const logsNear = logStore(inventory.logs, files);
+
+  const at = memoised((time: number | undefined): Evidence => {
+    const objects = objectsAt(index, collected, time ?? Number.POSITIVE_INFINITY);
+    const logs = logsNear(time ?? facts.startedAt ?? Date.now());
+    return { run: facts, job, tests: tests.tests, objects, events: eventsOf(objects), logs };
+  });
+  return { facts, tests, waits, at, warnings: files.warnings };
+}

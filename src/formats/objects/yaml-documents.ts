@@ -1,0 +1,102 @@
+import type { Event } from 'js-yaml';
+import { EVENT_ID, getScalarValue, load, parseEvents } from 'js-yaml';
+import type { Document, DocumentPath, Documents, Range } from './document.ts';
+
+const LIMITS = { maxDepth: 100, maxAliases: 100 };
+const DOCUMENT_SEPARATOR = /^---[ \t]*\r?$/gm;
+const LIST_ITEMS = /^items:[ \t]*\r?\n(?=- )/m;
+const TOP_LEVEL_KEY = /^[a-zA-Z]/gm;
+const LIST_ITEM = /^- /gm;
+// Half of a dumped object is the field ownership tree, which no rule reads.
+const OWNED_FIELDS = /^( +)fieldsV1:\r?\n(?:\1 .*\r?\n)+/gm;
+
+/** The index just past the node that starts at `index`. */
+function skipNode(events: Event[], index: number): number {
+  let depth = 0;
+  let at = index;
+  do {
+    const type = events[at++]?.type;
+    if (type === EVENT_ID.MAPPING || type === EVENT_ID.SEQUENCE) depth++;
+    if (type === EVENT_ID.POP) depth--;
+  } while (depth > 0 && at < events.length);
+  return at;
+}
+
+function findChild(source: string, events: Event[], parent: number, key: string | number): Range | undefined {
+  const isMap = events[parent]?.type === EVENT_ID.MAPPING;
+  if (!isMap && events[parent]?.type !== EVENT_ID.SEQUENCE) return undefined;
+  for (let at = parent + 1, index = 0; at < events.length && events[at]?.type !== EVENT_ID.POP; index++) {
+    const event = events[at];
+    const value = isMap ? skipNode(events, at) : at;
+    const found = isMap ? event?.type === EVENT_ID.SCALAR && getScalarValue(source, event) === key : index === key;
+    if (found) return { start: at, end: value };
+    at = skipNode(events, value);
+  }
+  return undefined;
+}
+
+function rangeIn(source: string, events: Event[], path: DocumentPath): Range {
+  let found: Range = { start: 1, end: 1 };
+  for (const key of path) {
+    const child = findChild(source, events, found.end, key);
+    if (!child) break;
+    found = child;
+  }
+  const scalars = events
+    .slice(found.start, skipNode(events, found.end))
+    .filter((event) => event.type === EVENT_ID.SCALAR)
+    .filter((event) => event.valueStart >= 0);
+  const lastEnd = scalars.at(-1)?.valueEnd ?? 0;
+  const lineEnd = source.indexOf('\n', lastEnd - 1);
+  return { start: scalars[0]?.valueStart ?? 0, end: lineEnd < 0 ? source.length : lineEnd };
+}
+
+/** Blanks text out, so that every offset and line number stays as in the file. */
+const blanked = (text: string): string => `${' '.repeat(text.length - 1)}\n`;
+
+function documentAt(text: string, offset: number): Document {
+  const source = text.replace(OWNED_FIELDS, blanked);
+  let events: Event[] | undefined;
+  return {
+    value: load(source, { ...LIMITS, json: true }),
+    rangeOf(path: DocumentPath): Range {
+      events ??= parseEvents(source, LIMITS);
+      const { start, end } = rangeIn(source, events, path);
+      return { start: start + offset, end: end + offset };
+    },
+  };
+}
+
+type Piece = { text: string; offset: number; listKind?: string };
+
+function cutAt(pattern: RegExp, { text, offset }: Piece): Piece[] {
+  const starts = [0, ...Array.from(text.matchAll(pattern), (match) => match.index)];
+  return starts.map((start, index) => ({ text: text.slice(start, starts[index + 1]), offset: offset + start }));
+}
+
+/** A List is parsed an item at a time: memory stays small, and a bad item costs only itself. */
+function itemsOf(piece: Piece): Piece[] {
+  const header = LIST_ITEMS.exec(piece.text);
+  if (!header) return [piece];
+  const start = header.index + header[0].length;
+  TOP_LEVEL_KEY.lastIndex = start;
+  const end = TOP_LEVEL_KEY.exec(piece.text)?.index;
+  const listKind = /^kind: *(\w+)/m.exec(piece.text)?.[1];
+  return cutAt(LIST_ITEM, { text: piece.text.slice(start, end), offset: piece.offset + start })
+    .slice(1)
+    .map(({ text, offset }) => ({ text: ` ${text.slice(1)}`, offset, listKind }));
+}
+
+export function parseYamlDocuments(text: string): Documents {
+  const documents: Document[] = [];
+  let problem: string | undefined;
+  for (const piece of cutAt(DOCUMENT_SEPARATOR, { text, offset: 0 }).flatMap(itemsOf)) {
+    if (!/^[ \t]*[^\s#-]|^- /m.test(piece.text)) continue;
+    try {
+      documents.push({ ...documentAt(piece.text, piece.offset), listKind: piece.listKind });
+    } catch (error) {
+      problem ??= `malformed YAML: ${(error as { reason?: string }).reason ?? String(error)}`;
+    }
+  }
+  return { documents, problem };
+}
