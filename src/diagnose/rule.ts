@@ -1,11 +1,12 @@
 import type { Evidence } from '../evidence/evidence.ts';
+import type { FieldChange } from '../evidence/objects/changes.ts';
 import type { ObjectRef, Resource } from '../evidence/objects/resource.ts';
 import type { Citation } from '../formats/citation.ts';
 import type { TestFailure, TestResult } from '../formats/tests/test-result.ts';
 
 export type Span = { from: number; to: number };
 
-/** What each kind of question is about. All but the last three ask why `subject` was not as wanted. */
+/** What each kind of question is about. Those with a `subject` ask why it was not as wanted. */
 type Topics = {
   /** Ready, available or rolled out. `condition` narrows that to one condition. */
   ready: { subject: Resource; condition?: string };
@@ -15,6 +16,10 @@ type Topics = {
   gone: { subject: Resource };
   /** Its controller acted on it without error. */
   reconciled: { subject: Resource };
+  /** The host of this Machine or Node finished bootstrapping, and its kubelet and runtime ran. */
+  booted: { subject: Resource; host?: string };
+  /** The Node has a working Pod network. */
+  networked: { subject: Resource };
   /** The Node is free of this taint. */
   untainted: { subject: Resource; taint: string };
   /** What does this error text mean? `subject` is the object that it held up, where one is known. */
@@ -23,6 +28,10 @@ type Topics = {
   stable: { changed: ChangedObject[] };
   /** What does the failure itself say, apart from any object? */
   failure: { test: TestResult; failure: TestFailure };
+  /** Why did the job fail, when no test did? */
+  job: object;
+  /** With no test to start from: what is wrong now? */
+  dump: object;
 };
 
 export type ChangedObject = {
@@ -50,6 +59,10 @@ export type Link = {
   about?: ObjectRef;
   /** When it held. Shown on the timeline. */
   span?: Span;
+  /** The object turned good after the deadline: `text` is such as `the Node turned Ready`. */
+  recovery?: { text: string; at: number };
+  /** Siblings of `about` that were healthy. */
+  healthy?: ObjectRef[];
 };
 
 /** An entry of the catalogue. */
@@ -75,6 +88,10 @@ export type Cause = {
   pace?: 'slow' | 'stuck';
   /** The time that it accounts for. Causes that cover more of the wait rank higher. */
   span?: Span;
+  /** Replaces the catalogue's list, where the case at hand differs. */
+  avoid?: string[];
+  /** True but shallow: it is dropped if another finding for the same question names a cause. */
+  general?: boolean;
   /** Only a lead: the report says `possible`. */
   lead?: boolean;
 };
@@ -84,11 +101,16 @@ export type Finding = {
   links: Link[];
   /** With `next`, this is the answer only if those questions find no better than a lead. */
   cause?: Cause;
+  /** Links that follow `links` only where the chain ends in this finding's own cause. */
+  closing?: Link[];
+  /** Several are tried in order until one finds a cause. To follow several at once, return a finding for each. */
   next?: Question | Question[];
   /** Evidence that would decide more, and how to collect it. */
   missing?: string[];
   /** Tempting fixes that this step of the chain rules out, whatever the cause below it. */
   avoid?: string[];
+  /** For a stability check: the writes behind it, in order. */
+  changes?: FieldChange[];
 };
 
 export type Rule<T extends Topic = Topic> = {

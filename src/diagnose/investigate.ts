@@ -1,0 +1,144 @@
+import type { Evidence } from '../evidence/evidence.ts';
+import { latestTimeOf } from '../evidence/objects/latest-time.ts';
+import type { Run } from '../evidence/run.ts';
+import type { FailedWait } from '../formats/failed-wait.ts';
+import { parseGomega } from '../formats/tests/gomega.ts';
+import type { TestFailure, TestResult } from '../formats/tests/test-result.ts';
+import type { Expectation, FailedAttempt, Intent } from './expectations/expectation.ts';
+import { EXPECTATIONS } from './expectations/expectations.ts';
+import { intentOfWait } from './expectations/failed-wait.ts';
+import type { Verdict } from './rank.ts';
+import { rank } from './rank.ts';
+import type { Question, Rule, Span } from './rule.ts';
+import { RULES } from './rules/rules.ts';
+import type { Answer } from './walk.ts';
+import { walker } from './walk.ts';
+import { lastSignOfLife, shifted, zoneOffset } from './zone.ts';
+
+/** A project's own rules and expectations. They are asked before ours. */
+export type Extensions = { rules?: readonly Rule[]; expectations?: readonly Expectation[] };
+
+/** What was found out about one failure: of a test, of a live wait, of the job itself, or in a bare dump. */
+export type Investigation = {
+  of: 'test' | 'wait' | 'job' | 'dump';
+  attempt?: FailedAttempt;
+  wait?: FailedWait;
+  window: Span;
+  /** False where the artifacts do not say when it failed, and `window` is an estimate. */
+  isTimed: boolean;
+  intent: Intent;
+  /** The runner's offset from UTC, where it had to be worked out. */
+  zoneOffset?: number;
+  answers: Answer[];
+  verdicts: Verdict[];
+  evidence: Evidence;
+};
+
+type Brief = Omit<Investigation, 'answers' | 'verdicts'>;
+
+/** How far back to look where no wait says. */
+const LOOK_BACK = 600_000;
+/** Keeps an estimated deadline clear of the last transition in the dump, which would otherwise count as too late. */
+const MARGIN = 15_000;
+
+async function conclude(brief: Brief, extensions: Extensions): Promise<Investigation> {
+  const answer = walker([...(extensions.rules ?? []), ...RULES], brief.evidence);
+  const answers: Answer[] = [];
+  for (const question of brief.intent.questions) for (const found of await answer(question)) answers.push(found);
+  return { ...brief, answers, verdicts: rank(answers, brief.window) };
+}
+
+function attemptOf(test: TestResult, failure: TestFailure, end: number): FailedAttempt {
+  const gomega = parseGomega(failure.message);
+  const steps = test.steps.slice(0, failure.stepsBefore).reverse();
+  const began = steps.find(({ at }) => at !== undefined && at < end)?.at ?? test.startedAt ?? end - LOOK_BACK;
+  const from = gomega.waitedMs === undefined ? Math.min(began, end) : end - gomega.waitedMs;
+  return { test, failure, gomega, steps, window: { from, to: end } };
+}
+
+async function recognise(attempt: FailedAttempt, evidence: Evidence, extensions: Extensions): Promise<Intent> {
+  for (const expectation of [...(extensions.expectations ?? []), ...EXPECTATIONS]) {
+    const intent = await expectation.recognise(attempt, evidence);
+    if (intent) return intent;
+  }
+  return { questions: [] };
+}
+
+async function briefOfTest(
+  test: TestResult,
+  run: Run,
+  extensions: Extensions,
+  estimatedEnd?: number,
+): Promise<Brief | undefined> {
+  const [failure] = test.failures;
+  if (!failure) return undefined;
+  const ended =
+    test.startedAt === undefined || test.durationMs === undefined ? undefined : test.startedAt + test.durationMs;
+  const end = failure.at ?? ended ?? estimatedEnd;
+  const evidence = run.at(end);
+  const attempt = attemptOf(test, failure, end ?? run.facts.finishedAt ?? Date.now());
+  const isBystander = failure.state === 'interrupted';
+  const intent = isBystander ? { questions: [] } : await recognise(attempt, evidence, extensions);
+
+  const signOfLife = end === undefined || test.zoneless ? await lastSignOfLife(intent.questions, evidence) : undefined;
+  if (signOfLife && end === undefined)
+    return briefOfTest({ ...test, zoneless: false }, run, extensions, signOfLife + MARGIN);
+  const began = Math.min(
+    attempt.window.from,
+    test.startedAt ?? test.steps.find(({ at }) => at)?.at ?? attempt.window.from,
+  );
+  const offset = signOfLife ? zoneOffset({ from: began, to: attempt.window.to }, signOfLife) : 0;
+  if (offset !== 0) {
+    const corrected = await briefOfTest(shifted(test, offset), run, extensions);
+    return corrected && { ...corrected, zoneOffset: offset };
+  }
+
+  const { window } = attempt;
+  const questions: Question[] = isBystander ? [] : [...intent.questions, { about: 'failure', test, failure, window }];
+  const isTimed = (failure.at ?? ended) !== undefined;
+  return { of: 'test', attempt, window, isTimed, intent: { ...intent, questions }, evidence };
+}
+
+async function briefOfWait(wait: FailedWait, run: Run): Promise<Brief> {
+  const [window, evidence] = [{ from: wait.startedAt, to: wait.failedAt }, run.at(wait.failedAt)];
+  return { of: 'wait', wait, window, isTimed: true, intent: await intentOfWait(wait, window, evidence), evidence };
+}
+
+async function briefWithoutTest(of: 'job' | 'dump', run: Run): Promise<Brief> {
+  const { objects, events } = run.at();
+  const seen =
+    of === 'job' ? [] : [...(await objects.list({})).map(latestTimeOf), (await events.all()).at(-1)?.last ?? 0];
+  const last = seen.reduce((a, b) => Math.max(a, b), 0) || run.facts.finishedAt;
+  const to = (last ?? Date.now()) + MARGIN;
+  const window = { from: last === undefined ? 0 : to - LOOK_BACK, to };
+  return { of, window, isTimed: false, intent: { questions: [{ about: of, window }] }, evidence: run.at(last && to) };
+}
+
+async function investigateWithoutTest(run: Run, extensions: Extensions): Promise<Investigation[]> {
+  const { result } = run.facts;
+  if (result === 'passed') return [];
+  const job = await conclude(await briefWithoutTest('job', run), extensions);
+  const jobFailed = result === 'failed' || result === 'aborted';
+  if (job.verdicts.length > 0 || (jobFailed && run.tests.found)) return [job];
+  const dump = run.tests.found ? undefined : await conclude(await briefWithoutTest('dump', run), extensions);
+  if (dump && dump.answers.length > 0) return [dump];
+  return jobFailed ? [job] : [];
+}
+
+/** Every failure of a run, flaked attempts included, in the order they happened. */
+export async function investigate(run: Run, extensions: Extensions = {}): Promise<Investigation[]> {
+  const tests = run.tests.tests.filter(
+    ({ status, failedThroughSubtest }) => (status === 'failed' || status === 'flaked') && !failedThroughSubtest,
+  );
+  const briefs = await Promise.all([
+    ...run.waits.map((wait) => briefOfWait(wait, run)),
+    ...tests.map((test) => briefOfTest(test, run, extensions)),
+  ]);
+  const found = await Promise.all(
+    briefs.filter((brief) => brief !== undefined).map((brief) => conclude(brief, extensions)),
+  );
+  found.sort((a, b) => +b.isTimed - +a.isTimed || (a.isTimed ? a.window.to - b.window.to : 0));
+  const isRealFailure = ({ attempt }: Investigation): boolean =>
+    attempt?.test.status !== 'flaked' && attempt?.failure.state !== 'interrupted';
+  return found.some(isRealFailure) ? found : [...(await investigateWithoutTest(run, extensions)), ...found];
+}

@@ -1,0 +1,41 @@
+import { conditionsOf } from '../evidence/objects/conditions.ts';
+import { Resource } from '../evidence/objects/resource.ts';
+import { formatDuration } from '../formats/go-duration.ts';
+import type { Investigation } from './investigate.ts';
+import type { Link, Span } from './rule.ts';
+
+export type Pace = { pace: 'slow' | 'stuck' | 'unknown'; reason?: string };
+
+function recoveryOf(links: readonly Link[], window: Span): string | undefined {
+  const recovery = links.find((link) => link.recovery)?.recovery;
+  if (!recovery) return undefined;
+  const late = recovery.at - window.to;
+  return `${recovery.text} ${late < 500 ? 'just as' : `${formatDuration(late)} after`} the test gave up`;
+}
+
+function lastProgress(links: readonly Link[], window: Span): number {
+  const resources = links.map(({ about }) => about).filter((about) => about instanceof Resource);
+  const times = resources.flatMap((resource) => [
+    resource.createdAt,
+    resource.deletingSince,
+    ...conditionsOf(resource).map(({ since }) => since),
+  ]);
+  return Math.max(window.from, ...times.filter((time) => time !== undefined).filter((time) => time <= window.to));
+}
+
+/** Slow or stuck: would more time have helped? The rule that names the cause knows; this says how it shows. */
+export function paceOf({ verdicts: [best], window, isTimed }: Investigation): Pace {
+  if (!best?.cause.pace || best.confidence === 'possible') return { pace: 'unknown' };
+  if (best.cause.pace === 'slow') {
+    return {
+      pace: 'slow',
+      reason: `Slow, not stuck: ${(isTimed && recoveryOf(best.links, window)) || 'it was still under way when the test gave up'}.`,
+    };
+  }
+  const still = window.to - lastProgress(best.links, window);
+  const isLong = isTimed && still >= (window.to - window.from) / 3 && still >= 5000;
+  return {
+    pace: 'stuck',
+    reason: `Stuck, not slow: ${isLong ? `nothing advanced in the wait's last ${formatDuration(still)}` : 'more time would not have helped'}.`,
+  };
+}

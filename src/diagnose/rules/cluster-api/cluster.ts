@@ -1,0 +1,129 @@
+import { conditionOf } from '../../../evidence/objects/conditions.ts';
+import { healthOf } from '../../../evidence/objects/health.ts';
+import type { Objects } from '../../../evidence/objects/objects.ts';
+import type { Resource } from '../../../evidence/objects/resource.ts';
+import { controlPlaneUnreachable } from '../../causes/controller.ts';
+import { notProvisioned } from '../../causes/node.ts';
+import { CLUSTER_API } from '../../machines.ts';
+import type { Finding, Link, Question, Span } from '../../rule.ts';
+import { defineRule } from '../../rule.ts';
+import { notReadyLink, shareOf } from '../../window.ts';
+import { clock } from '../../wording.ts';
+
+function awaitingInfrastructure(
+  cluster: Resource,
+  infrastructure: Resource | undefined,
+  symptom: Link,
+  window: Span,
+): Finding {
+  const next = [infrastructure, cluster].flatMap((subject): Question[] =>
+    subject ? [{ about: 'reconciled', subject, window }] : [],
+  );
+  if (!infrastructure || (healthOf(infrastructure).state === 'ready' && !symptom.recovery))
+    return { links: [symptom], next };
+  const link = notReadyLink(infrastructure, window) ?? {
+    claim: `${infrastructure.title} is not provisioned`,
+    evidence: [infrastructure.cite()],
+    about: infrastructure,
+  };
+  const summary = `${infrastructure.title} was not provisioned in time.`;
+  return {
+    links: [symptom, link],
+    next,
+    cause: {
+      kind: notProvisioned,
+      summary,
+      culprit: infrastructure,
+      topic: infrastructure.kind,
+      pace: symptom.recovery ? 'slow' : 'stuck',
+      lead: symptom.recovery !== undefined,
+    },
+    missing: ["The infrastructure provider's log, or the cloud's activity log."],
+  };
+}
+
+/** Once a control plane has been up, a failing probe is a fault of its own and makes every other condition stale. */
+function unreachable(cluster: Resource, window: Span): Finding[] {
+  const probe = conditionOf(cluster, 'RemoteConnectionProbe');
+  const wasUp = conditionOf(cluster, 'ControlPlaneInitialized')?.verdict === 'good';
+  if (
+    !wasUp ||
+    probe?.verdict !== 'bad' ||
+    !probe.since ||
+    shareOf({ from: probe.since, to: window.to }, window) < 0.25
+  )
+    return [];
+  const claim = `The API server of ${cluster.title} has not answered since ${clock(probe.since)}`;
+  return [
+    {
+      links: [{ claim, evidence: [probe.cite()], about: cluster }],
+      cause: {
+        kind: controlPlaneUnreachable,
+        summary: `${claim}.`,
+        culprit: cluster,
+        topic: 'api-server',
+        pace: 'stuck',
+        general: true,
+      },
+    },
+  ];
+}
+
+async function workersOf(cluster: Resource, objects: Objects): Promise<Resource[]> {
+  const kinds = ['MachineDeployment', 'MachinePool', 'MachineSet', 'Machine'];
+  return (await Promise.all(kinds.map((kind) => objects.children(cluster, kind)))).flat();
+}
+
+/** A Cluster comes up in order: topology, infrastructure, control plane, workers. The first that is late is followed. */
+export const clusterRule = defineRule({
+  name: 'cluster',
+  answers: ['ready', 'joined', 'upgraded'],
+  kinds: ['Cluster'],
+  causes: [notProvisioned, controlPlaneUnreachable],
+  async apply(question, { objects }): Promise<Finding[] | Finding | undefined> {
+    const { subject: cluster, window } = question;
+    if (cluster.group !== CLUSTER_API) return undefined;
+    const condition = question.about === 'ready' ? question.condition : undefined;
+    const symptom = notReadyLink(cluster, window, ...(condition ? [condition] : []));
+    const links = symptom ? [symptom] : [];
+    const itself: Finding = { links, next: { about: 'reconciled', subject: cluster, window } };
+    if (cluster.key('status').entries.length === 0) return itself;
+
+    const [infrastructure, controlPlane] = await Promise.all(
+      ['infrastructureRef', 'controlPlaneRef'].map((key) => objects.follow(cluster, cluster.key('spec').key(key))),
+    );
+    const unprovisioned =
+      conditionOf(cluster, 'InfrastructureReady') && notReadyLink(cluster, window, 'InfrastructureReady');
+    if (unprovisioned) return awaitingInfrastructure(cluster, infrastructure, unprovisioned, window);
+    if (!controlPlane && cluster.field('spec.topology').exists) return itself;
+
+    const isUp = conditionOf(cluster, 'ControlPlaneInitialized')?.verdict !== 'bad';
+    const onlyControlPlane = !isUp || /^ControlPlane/.test(condition ?? '');
+    const parts = [
+      controlPlane ?? [],
+      onlyControlPlane && controlPlane ? [] : await workersOf(cluster, objects),
+    ].flat();
+    const below = parts.map((subject): Finding => {
+      const next: Question =
+        question.about === 'upgraded' ? { ...question, subject } : { about: question.about, subject, window };
+      return { links, next };
+    });
+    const isTopologyStuck =
+      conditionOf(cluster, 'TopologyReconciled')?.verdict === 'bad' || cluster.field('spec.paused').value === true;
+    return [...below, ...unreachable(cluster, window), ...(isTopologyStuck ? [itself] : [])];
+  },
+});
+
+/** With every part healthy, a Cluster that is still not ready has a stale status. */
+export const staleCluster = defineRule({
+  name: 'stale-cluster',
+  answers: ['ready'],
+  kinds: ['Cluster'],
+  general: true,
+  causes: [],
+  async apply({ subject, condition, window }) {
+    const symptom =
+      subject.group === CLUSTER_API ? notReadyLink(subject, window, ...(condition ? [condition] : [])) : undefined;
+    return symptom && { links: [symptom], next: { about: 'reconciled', subject, window } };
+  },
+});

@@ -1,0 +1,76 @@
+import type { Evidence } from '../../../evidence/evidence.ts';
+import { conditionOf } from '../../../evidence/objects/conditions.ts';
+import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
+import type { Citation } from '../../../formats/citation.ts';
+import { disruptionBudget, finalizer } from '../../causes/object.ts';
+import type { Finding, Link, Question, Span } from '../../rule.ts';
+import { defineRule } from '../../rule.ts';
+import { gist } from '../../wording.ts';
+import { controllerLogsFor } from '../controllers/controller-logs.ts';
+
+const BUDGET = /violate the pod's disruption budget/;
+const BUDGET_NAME = /The disruption budget (\S+) needs/;
+const POD = /Pods? ([a-z0-9-]+)\/([a-z0-9.-]*[a-z0-9])|pods\/\\*"([^"\\]+)\\*" -n \\*"([^"\\]+)/;
+
+function podIn(line: string): ObjectRef | undefined {
+  const [, namespace, name, oldName, oldNamespace] = POD.exec(line) ?? [];
+  const podName = name ?? oldName;
+  return podName ? { kind: 'Pod', namespace: namespace ?? oldNamespace, name: podName } : undefined;
+}
+
+/** Up to 1.8 the reason is only in the controller's log. */
+async function drainReport(
+  machine: Resource,
+  window: Span,
+  { logs }: Evidence,
+): Promise<{ text: string; citation: Citation } | undefined> {
+  const [deleting, old] = [conditionOf(machine, 'Deleting'), conditionOf(machine, 'DrainingSucceeded')];
+  const condition = deleting?.reason === 'DrainingNode' ? deleting : old?.verdict === 'bad' ? old : undefined;
+  if (!condition) return undefined;
+  const stated = { text: condition.message, citation: condition.cite() };
+  if (POD.test(condition.message)) return stated;
+  const logged = await logs.search(controllerLogsFor(machine, logs), {
+    containing: machine.name,
+    ...window,
+    where: ({ text }) => BUDGET.test(text),
+  });
+  const last = logged.at(-1);
+  return last ? { text: last.text, citation: last.cite(BUDGET) } : stated;
+}
+
+export const drain = defineRule({
+  name: 'drain',
+  answers: ['gone'],
+  kinds: ['Machine'],
+  causes: [disruptionBudget, finalizer],
+  async apply({ subject: machine, window }, evidence): Promise<Finding | undefined> {
+    const report = machine.deletingSince ? await drainReport(machine, window, evidence) : undefined;
+    if (!report) return undefined;
+    const lines = report.text.split('\n');
+    const line = lines.find((one) => BUDGET.test(one)) ?? lines.find((one) => POD.test(one)) ?? report.text;
+    const blocked: Link = {
+      claim: `${machine.title} cannot finish its drain: ${gist(line.replace(/^\s*\* /, ''))}`,
+      evidence: [report.citation],
+      about: machine,
+    };
+    const ref = podIn(line);
+    if (BUDGET.test(line)) {
+      const name = BUDGET_NAME.exec(line)?.[1];
+      const culprit = name ? { kind: 'PodDisruptionBudget', namespace: ref?.namespace, name } : machine;
+      const summary = `PodDisruptionBudget${name ? ` ${name}` : ''} forbids evicting ${ref ? `Pod ${ref.namespace}/${ref.name}` : 'a Pod'}, so ${machine.title} cannot be drained.`;
+      return { links: [blocked], cause: { kind: disruptionBudget, summary, culprit, topic: name, pace: 'stuck' } };
+    }
+    const pod = ref && (await evidence.objects.get({ ...ref, cluster: machine.field('spec.clusterName').text }));
+    const next: Question[] = [
+      { about: 'error', subject: ref ?? machine, text: line, citation: report.citation, window },
+    ];
+    if (pod?.deletingSince) next.unshift({ about: 'gone', subject: pod, window });
+    const summary = `The drain of ${machine.title} does not finish: ${gist(line)}.`;
+    return {
+      links: [blocked],
+      next,
+      cause: { kind: finalizer, summary, culprit: ref ?? machine, lead: true },
+      missing: ['That Pod and its Node, dumped during the drain.'],
+    };
+  },
+});

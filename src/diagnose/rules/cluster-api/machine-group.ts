@@ -1,0 +1,137 @@
+import type { Evidence } from '../../../evidence/evidence.ts';
+import { conditionOf } from '../../../evidence/objects/conditions.ts';
+import type { Resource } from '../../../evidence/objects/resource.ts';
+import { timeoutTooShort } from '../../causes/test.ts';
+import { clusterOf, isControlPlane, isMachineGroup, machinesOf } from '../../machines.ts';
+import type { Finding, Link, Question, Span } from '../../rule.ts';
+import { defineRule } from '../../rule.ts';
+import { lengthOf, notReadyLink } from '../../window.ts';
+import { gist, plural } from '../../wording.ts';
+import type { Goal } from './machine-progress.ts';
+import { laggingLink } from './machine-progress.ts';
+
+const MOST_FOLLOWED = 10;
+
+const versionField = (group: Resource) =>
+  isControlPlane(group) ? group.field('spec.version') : group.field('spec.template.spec.version');
+
+function followLaggards(group: Resource, machines: Resource[], goal: Goal, window: Span): Finding[] {
+  const isLeaving = ({ deletingSince }: Resource): boolean => deletingSince !== undefined && deletingSince <= window.to;
+  const laggards = machines.filter((machine) => isLeaving(machine) || laggingLink(machine, goal, window));
+  const healthy = machines.filter((machine) => !laggards.includes(machine));
+  return laggards.slice(0, MOST_FOLLOWED).map((machine): Finding => {
+    const alike = laggards.filter((other) => isLeaving(other) === isLeaving(machine)).length;
+    const lacked = isLeaving(machine)
+      ? `${alike === 1 ? 'was' : 'were'} still being deleted`
+      : goal === 'joined'
+        ? 'had no Node'
+        : 'had no healthy Node';
+    const claim = `${alike} of ${plural(machines.length, 'Machine')} of ${group.title} ${lacked}`;
+    const link: Link = { claim, evidence: [group.field('spec.replicas').cite()], about: group, healthy };
+    return { links: [link], next: { about: isLeaving(machine) ? 'gone' : goal, subject: machine, window } };
+  });
+}
+
+/** Its Machines are fine, so it is the group that did not make or replace them. */
+async function notActing(group: Resource, shortfall: Link, window: Span, { objects }: Evidence): Promise<Finding> {
+  const cluster = await clusterOf(group, objects);
+  const blocked = ['ScalingUp', 'RollingOut', 'MachinesCreated', 'Resized']
+    .map((type) => conditionOf(group, type))
+    .find((one) => one && one.verdict !== 'good' && one.message);
+  const sets = await objects.children(group, 'MachineSet');
+  const controlPlane =
+    cluster && !isControlPlane(group)
+      ? await objects.follow(cluster, cluster.field('spec.controlPlaneRef'))
+      : undefined;
+  const next: Question[] = [group, ...sets].map((subject) => ({ about: 'reconciled', subject, window }));
+  // Preflight checks hold new Machines back while the control plane or the infrastructure is not settled.
+  if (cluster && conditionOf(cluster, 'InfrastructureReady')?.verdict === 'bad')
+    next.unshift({ about: 'ready', subject: cluster, condition: 'InfrastructureReady', window });
+  if (controlPlane) next.push({ about: 'upgraded', subject: controlPlane, window });
+  if (cluster?.field('spec.topology').exists) next.push({ about: 'reconciled', subject: cluster, window });
+  const reason: Link[] = blocked ? [{ claim: `It says: ${gist(blocked.message)}`, evidence: [blocked.cite()] }] : [];
+  return { links: [shortfall], closing: reason, next };
+}
+
+/** Machines are replaced one at a time, so a rollout can outlast the wait with every Machine on time. */
+function stillRolling(group: Resource, all: Resource[], shortfall: Link, window: Span): Finding | undefined {
+  const made = all.filter(({ createdAt = 0 }) => createdAt > window.from);
+  if (!made.some(({ createdAt = 0 }) => createdAt > window.to - lengthOf(window) / 3)) return undefined;
+  const summary = `${group.title} was still advancing: it made ${plural(made.length, 'Machine')} during the wait, the last near its end.`;
+  return {
+    links: [shortfall],
+    cause: { kind: timeoutTooShort, summary, culprit: group, topic: group.kind, pace: 'slow', lead: true },
+  };
+}
+
+function shortfallOf(
+  group: Resource,
+  machines: Resource[],
+  replicas: number | undefined,
+  version: string | undefined,
+): Link | undefined {
+  const old = version ? machines.filter((machine) => machine.field('spec.version').text !== version) : [];
+  const [wanted, asked] = [versionField(group), group.field('spec.replicas')];
+  if (version && wanted.text && wanted.text !== version)
+    return { claim: `${group.title} is still set to ${wanted.text}`, evidence: [wanted.cite()], about: group };
+  if (old[0])
+    return {
+      claim: `${group.title} still has ${plural(old.length, 'Machine')} of an older version`,
+      evidence: [old[0].field('spec.version').cite()],
+      about: group,
+    };
+  const count = replicas ?? asked.number ?? machines.length;
+  if (machines.length === count || (replicas === 1 && isControlPlane(group) && machines.length > 0)) return undefined;
+  return {
+    claim: `${group.title} has ${plural(machines.length, 'Machine')}, not ${count}`,
+    evidence: [asked.cite()],
+    about: group,
+  };
+}
+
+export const machineGroup = defineRule({
+  name: 'machine-group',
+  answers: ['joined', 'ready', 'upgraded'],
+  causes: [timeoutTooShort],
+  async apply(question, evidence): Promise<Finding[] | Finding | undefined> {
+    const { subject: group, window } = question;
+    if (!isMachineGroup(group)) return undefined;
+    const all = await machinesOf(group, evidence.objects);
+    // A managed control plane has no Machines, and many pools have none either.
+    if (
+      all.length === 0 &&
+      (group.kind === 'MachinePool' || (isControlPlane(group) && !group.field('spec.replicas').exists))
+    )
+      return undefined;
+    const machines = all.filter(({ createdAt = 0 }) => createdAt <= window.to);
+    const version = question.about === 'upgraded' ? (question.version ?? versionField(group).text) : undefined;
+    const shortfall = shortfallOf(
+      group,
+      machines,
+      question.about === 'joined' ? question.replicas : undefined,
+      version,
+    );
+
+    const findings = followLaggards(group, machines, question.about === 'joined' ? 'joined' : 'ready', window);
+    // A control plane adds its next Machine only once the others are healthy.
+    if (findings.length === 0 && shortfall && isControlPlane(group))
+      findings.push(...followLaggards(group, machines, 'ready', window));
+    if (findings.length > 0) return findings;
+    if (shortfall)
+      return [
+        await notActing(group, shortfall, window, evidence),
+        stillRolling(group, all, shortfall, window) ?? [],
+      ].flat();
+    const stale = notReadyLink(
+      group,
+      window,
+      ...(question.about === 'ready' && question.condition ? [question.condition] : []),
+    );
+    return (
+      stale && {
+        links: [{ ...stale, claim: `${stale.claim}, though its Machines are healthy` }],
+        next: { about: 'reconciled', subject: group, window },
+      }
+    );
+  },
+});

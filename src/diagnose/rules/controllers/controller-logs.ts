@@ -1,0 +1,40 @@
+import type { LogEntry, LogFile, Logs } from '../../../evidence/logs/logs.ts';
+import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
+
+/** The logs that the subject's controller could have written. */
+export function controllerLogsFor(subject: Resource, logs: Logs): LogFile[] {
+  const candidates = logs
+    .files()
+    .filter(({ of, unit }) => (of === 'node' ? unit === 'kube-controller-manager' : unit === undefined));
+  const isNear = ({ cluster }: LogFile): boolean => !cluster || !subject.cluster || cluster === subject.cluster;
+  // The dump after a failed deletion is filed under the workload cluster's name, and its controllers' logs are not.
+  const hasOwn = subject.origin.dump.stage === 'main' && candidates.some((file) => file.workload && isNear(file));
+  return candidates.filter((file) => isNear(file) || (!hasOwn && file.workload));
+}
+
+/** Whether a reconcile of this very object wrote the entry. A Machine shares its name with two other objects. */
+export function isReconcileOf({ fields, text }: LogEntry, { kind, namespace, name }: ObjectRef): boolean {
+  const qualified = namespace ? `${namespace}/${name}` : name;
+  const isNamed =
+    fields[kind] === qualified ||
+    fields.request === qualified ||
+    (fields.name === name && (fields.namespace ?? namespace) === namespace);
+  const controller = fields.controllerKind ?? fields['reconciler kind'] ?? fields.controller;
+  if (controller)
+    return (
+      isNamed &&
+      (controller.toLowerCase().replace(/[-_]?controller$/, '') === kind.toLowerCase() ||
+        (!/^[A-Z]/.test(controller) && fields[kind] === qualified && !fields.controllerKind))
+    );
+  return (
+    fields[kind] === qualified ||
+    (Object.keys(fields).length <= 1 && text.includes(qualified) && text.toLowerCase().includes(kind.toLowerCase()))
+  );
+}
+
+export function controllerOf({ workload, pod, namespace }: LogFile): ObjectRef | undefined {
+  if (workload) return { kind: 'Deployment', namespace, name: workload };
+  return pod ? { kind: 'Pod', namespace, name: pod } : undefined;
+}
+
+export const controllerName = (file: LogFile): string => controllerOf(file)?.name ?? file.unit ?? 'Its controller';

@@ -1,0 +1,18 @@
+import type { Rule } from '../../rule.ts';
+import { apiServerError } from './api-server-error.ts';
+import { cloudErrorRule } from './cloud-error.ts';
+import { errorInMessage } from './error-in-message.ts';
+import { forbidden } from './forbidden.ts';
+import { hostError } from './host-error.ts';
+import { missingVariableRule } from './missing-variable.ts';
+import { webhookError } from './webhook-error.ts';
+
+export const ERROR_RULES: readonly Rule[] = [
+  errorInMessage,
+  webhookError,
+  cloudErrorRule,
+  forbidden,
+  hostError,
+  missingVariableRule,
+  apiServerError,
+];

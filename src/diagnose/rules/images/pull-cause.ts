@@ -1,0 +1,65 @@
+import type { Logs } from '../../../evidence/logs/logs.ts';
+import type { Resource } from '../../../evidence/objects/resource.ts';
+import { parseImageName } from '../../../formats/image-name.ts';
+import { imageAuth, imageCollected, imageNotFound, imageRateLimited, registryUnreachable } from '../../causes/image.ts';
+import type { PullError } from '../../classify/pull-errors.ts';
+import type { Cause, CauseKind, Finding, Link } from '../../rule.ts';
+
+export const PULL_FAILURES: readonly CauseKind[] = [
+  imageNotFound,
+  imageAuth,
+  imageRateLimited,
+  registryUnreachable,
+  imageCollected,
+];
+
+function summaryOf({ kind, matched }: PullError, image: string): string {
+  if (kind === imageNotFound)
+    return `${image} does not exist${/not found|NotFound/i.test(matched) ? '' : ` (${matched})`}.`;
+  if (kind === imageAuth) return `The registry refused to serve ${image} (${matched.replace(/:$/, '')}).`;
+  if (kind === imageRateLimited) return `Pulls of ${image} were rate-limited (${matched}).`;
+  return `The registry of ${image} could not be reached (${matched.replace(/: $/, '')}).`;
+}
+
+/** The kubelet names only the id of an image that it removes; containerd names its tags. */
+async function removalOf(image: string, node: string, logs: Logs): Promise<Link | undefined> {
+  const [collected] = await logs.search(logs.ofNode(node, 'kubelet'), { containing: 'Removing image to free bytes' });
+  if (!collected) return undefined;
+  const { repository } = parseImageName(image);
+  const [deleted] = await logs.search(logs.ofNode(node, 'containerd'), {
+    containing: 'ImageDelete event',
+    where: ({ message }) => message.includes(repository),
+  });
+  const claim = `The kubelet had removed ${deleted ? 'that image' : 'images'} to free disk space`;
+  return { claim, evidence: [collected.cite(), ...(deleted ? [deleted.cite(repository)] : [])], inferred: !deleted };
+}
+
+/** Ends a chain at a failed pull. `subject` is how the summary calls the image. */
+export async function pullFailure(
+  pod: Resource,
+  image: string,
+  subject: string,
+  error: PullError,
+  links: Link[],
+  logs: Logs,
+): Promise<Finding> {
+  const node = pod.field('spec.nodeName').text;
+  const cause: Cause = {
+    kind: error.kind,
+    summary: summaryOf(error, subject),
+    culprit: pod,
+    topic: image,
+    pace: 'stuck',
+  };
+  const removal =
+    node && (error.kind === imageNotFound || error.kind === imageAuth) ? await removalOf(image, node, logs) : undefined;
+  if (!removal) return { links, cause };
+  return {
+    links: [...links, removal],
+    cause: {
+      ...cause,
+      kind: imageCollected,
+      summary: `The kubelet removed ${image} from ${node} to free disk space, and it cannot be pulled.`,
+    },
+  };
+}

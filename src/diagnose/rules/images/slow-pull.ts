@@ -1,0 +1,142 @@
+import type { Evidence } from '../../../evidence/evidence.ts';
+import type { Pull } from '../../../evidence/logs/pulls.ts';
+import { pullsInEvents, pullsOnNode } from '../../../evidence/logs/pulls.ts';
+import type { Resource } from '../../../evidence/objects/resource.ts';
+import { formatDuration } from '../../../formats/go-duration.ts';
+import { sameImage } from '../../../formats/image-name.ts';
+import { slowPull } from '../../causes/image.ts';
+import type { Finding, Link, Span } from '../../rule.ts';
+import { defineRule } from '../../rule.ts';
+import { lengthOf, notReadyLink, shareOf } from '../../window.ts';
+import { clock } from '../../wording.ts';
+import type { UnstartedContainer } from './containers.ts';
+import { startedDuringOrNever } from './containers.ts';
+import { preloadLink } from './preloads.ts';
+
+/** Below this a pull is ordinary, however short the wait. */
+const SHORTEST_SLOW_PULL = 15_000;
+const SMALLEST_SHARE = 0.25;
+/** The Node turns Ready some seconds after its network Pod does, so that Pod is judged a little earlier. */
+const START_UP = 30_000;
+
+const spanOf = ({ from, to }: Pull, window: Span): Span => ({ from, to: to ?? window.to });
+
+function isSlow(pull: Pull, window: Span): boolean {
+  const span = spanOf(pull, window);
+  return pull.error === undefined && lengthOf(span) >= SHORTEST_SLOW_PULL && shareOf(span, window) >= SMALLEST_SHARE;
+}
+
+async function conclude(
+  pod: Resource,
+  symptom: Link,
+  pull: Pull,
+  window: Span,
+  evidence: Evidence,
+  queued?: Link,
+): Promise<Finding> {
+  const [span, node] = [spanOf(pull, window), pod.field('spec.nodeName').text];
+  const duration = formatDuration(lengthOf(span));
+  const took = pull.to === undefined ? `was still running after ${duration}` : `took ${duration}`;
+  const preload = await preloadLink(pod, pull.image, evidence);
+  const claim = `Pulling ${pull.image} ${took}, from ${clock(span.from)}`;
+  return {
+    links: [
+      symptom,
+      ...(queued ? [queued] : []),
+      { claim, evidence: pull.evidence, span },
+      ...(preload ? [preload] : []),
+    ],
+    cause: {
+      kind: slowPull,
+      summary: `Pulling ${pull.image} ${took} on ${node}.`,
+      culprit: pod,
+      topic: pull.image,
+      fix: preload && `Add ${pull.image} to preLoadImages (DOCKER_PRELOAD_IMAGES in Cluster API's own suite).`,
+      pace: 'slow',
+      span,
+    },
+  };
+}
+
+/** With neither Events nor a runtime log, a long gap before a container's first start is all that shows. */
+function gapBeforeStart(
+  pod: Resource,
+  symptom: Link,
+  { image, spec, startedAt }: UnstartedContainer,
+  window: Span,
+): Finding | undefined {
+  const span = { from: pod.field('status.startTime').time ?? window.to, to: startedAt ?? window.to };
+  if (!isSlow({ ...span, image, evidence: [] }, window)) return undefined;
+  const gap = formatDuration(lengthOf(span));
+  return {
+    links: [
+      symptom,
+      {
+        claim: `Its container went ${gap} without starting, which is usually a pull`,
+        evidence: [spec.key('image').cite()],
+        inferred: true,
+      },
+    ],
+    cause: {
+      kind: slowPull,
+      summary: `Pulling ${image} may have taken ${gap}.`,
+      culprit: pod,
+      topic: image,
+      span,
+      lead: true,
+    },
+    missing: [`containerd.log from ${pod.field('spec.nodeName').text}, or the Pod's Events, for the time of the pull.`],
+  };
+}
+
+export const slowPullRule = defineRule({
+  name: 'slow-pull',
+  answers: ['ready'],
+  kinds: ['Pod'],
+  causes: [slowPull],
+  async apply({ subject: pod, window }, evidence) {
+    const node = pod.field('spec.nodeName').text;
+    const symptom =
+      notReadyLink(pod, window) ?? notReadyLink(pod, { ...window, to: Math.max(window.from, window.to - START_UP) });
+    const containers = startedDuringOrNever(pod, window).filter(({ waiting }) =>
+      /^(?:ContainerCreating|PodInitializing|)$/.test(waiting.key('reason').text ?? ''),
+    );
+    if (!node || !symptom || containers.length === 0) return undefined;
+    // A container that started in good time and is still not ready has another problem.
+    const late = symptom.recovery
+      ? containers
+      : containers.filter(({ startedAt = window.to }) => startedAt > window.to - START_UP);
+
+    const [onNode, inEvents] = [
+      await pullsOnNode(node, evidence.logs),
+      pullsInEvents(await evidence.events.about(pod)),
+    ];
+    const pullsOf = ({ image }: UnstartedContainer): Pull[] =>
+      [onNode, inEvents]
+        .map((pulls) => pulls.filter((pull) => sameImage(pull.image, image)))
+        .find((pulls) => pulls.length > 0) ?? [];
+    const own = late.flatMap(pullsOf).find((pull) => isSlow(pull, window));
+    if (own) return conclude(pod, symptom, own, window, evidence);
+
+    // By default the kubelet pulls one image at a time.
+    const asked = inEvents.find((pull) => late.some(({ image }) => sameImage(pull.image, image)));
+    const ahead =
+      asked &&
+      onNode.find(
+        (pull) =>
+          isSlow(pull, window) &&
+          late.flatMap(pullsOf).every((ours) => ours === asked || ours.from >= spanOf(pull, window).to - 1000),
+      );
+    if (ahead)
+      return conclude(pod, symptom, ahead, window, evidence, {
+        claim: `Its own pull waited behind another`,
+        evidence: asked.evidence,
+        inferred: true,
+      });
+
+    const [first] = late;
+    const isBlind =
+      evidence.logs.ofNode(node, 'containerd').length === 0 && (await evidence.events.about(pod)).length === 0;
+    return first && isBlind ? gapBeforeStart(pod, symptom, first, window) : undefined;
+  },
+});

@@ -1,0 +1,20 @@
+import type { ObjectRef } from '../evidence/objects/resource.ts';
+import { shorten } from '../formats/shorten.ts';
+import { redactText } from '../redact/text.ts';
+
+/** `12:22:46`, in UTC as every time in a report is. */
+export const clock = (time: number): string => new Date(time).toISOString().slice(11, 19);
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const titleOf = ({ kind, name }: ObjectRef): string => `${kind} ${name}`;
+
+export function listed(items: readonly string[]): string {
+  const shown = items.length > 4 ? [...items.slice(0, 3), `${items.length - 3} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
+}
+
+/** Artifact text made fit for a sentence. It is redacted before the cut, which could leave a secret unrecognisable. */
+export function gist(text: string, focus?: string | RegExp, length = 200): string {
+  return shorten(redactText(text).replace(/\s+/g, ' ').trim(), length, focus).replace(/\.$/, '');
+}
