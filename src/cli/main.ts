@@ -1,4 +1,33 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { inert } from '../report/formats/terminal.ts';
+import { InputError } from '../sources/input-error.ts';
+import { addExplainCommands } from './explain/commands.ts';
+import { addHistoryCommands } from './history/commands.ts';
 
-await new Command('flaketrace').parseAsync();
+const BAD_USAGE_OR_INPUT = 2;
+
+const program = new Command('flaketrace')
+  .description('Finds and proves the root cause of failed Kubernetes and Cluster API end-to-end tests.')
+  .version(manifest.version)
+  .enablePositionalOptions()
+  .configureOutput({ outputError: (text, write) => write(`flaketrace: ${inert(text.replace(/^error: /, ''))}\n`) })
+  .exitOverride();
+
+addExplainCommands(program);
+addHistoryCommands(program);
+
+// A reader such as `head` may close the pipe once it has enough.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof InputError) console.error(`flaketrace: ${inert(error.message)}`);
+  else if (!(error instanceof CommanderError))
+    console.error('flaketrace: an internal error; please report it.\n', error);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_USAGE_OR_INPUT;
+}
