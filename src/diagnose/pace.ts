@@ -7,7 +7,9 @@ import type { Link, Span } from './rule.ts';
 export type Pace = { pace: 'slow' | 'stuck' | 'unknown'; reason?: string };
 
 function recoveryOf(links: readonly Link[], window: Span): string | undefined {
-  const recovery = links.find((link) => link.recovery)?.recovery;
+  // A Machine only mirrors its Node.
+  const recovered = links.filter((link) => link.recovery);
+  const recovery = (recovered.find(({ about }) => about?.kind === 'Node') ?? recovered[0])?.recovery;
   if (!recovery) return undefined;
   const late = recovery.at - window.to;
   return `${recovery.text} ${late < 500 ? 'just as' : `${formatDuration(late)} after`} the test gave up`;
@@ -33,9 +35,11 @@ export function paceOf({ verdicts: [best], window, isTimed }: Investigation): Pa
     };
   }
   const still = window.to - lastProgress(best.links, window);
-  const isLong = isTimed && still >= (window.to - window.from) / 3 && still >= 5000;
+  const waited = window.to - window.from;
+  const part = still > waited - 2000 ? 'during the wait' : `in the wait's last ${formatDuration(still)}`;
+  const isLong = isTimed && still >= waited / 3 && still >= 5000;
   return {
     pace: 'stuck',
-    reason: `Stuck, not slow: ${isLong ? `nothing advanced in the wait's last ${formatDuration(still)}` : 'more time would not have helped'}.`,
+    reason: `Stuck, not slow: ${isLong ? `nothing advanced ${part}` : 'more time would not have helped'}.`,
   };
 }

@@ -105,6 +105,8 @@ export type Finding = {
   closing?: Link[];
   /** Several are tried in order until one finds a cause. To follow several at once, return a finding for each. */
   next?: Question | Question[];
+  /** The links are worth showing only if `next` finds a cause or a lead. */
+  onlyIfExplained?: boolean;
   /** Evidence that would decide more, and how to collect it. */
   missing?: string[];
   /** Tempting fixes that this step of the chain rules out, whatever the cause below it. */

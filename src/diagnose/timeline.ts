@@ -18,8 +18,7 @@ export type TimelineEntry = {
 };
 
 const MOST_STEPS = 40;
-const SUMMARY_CONDITION =
-  /^(?:Ready|Available|Initialized|PodScheduled|NodeHealthy|Deleting|InfrastructureReady|Bootstrap(?:Config)?Ready)$/;
+const SUMMARY_CONDITION = /^(?:Ready|PodScheduled|NodeHealthy|InfrastructureReady|Bootstrap(?:Config)?Ready)$/;
 
 function stepsOf({ attempt, window, verdicts }: Investigation): TimelineEntry[] {
   const timed = (attempt?.test.steps ?? []).filter(({ at }) => at !== undefined);
@@ -34,9 +33,8 @@ function stepsOf({ attempt, window, verdicts }: Investigation): TimelineEntry[] 
     };
   });
   const failedAt = entries.findLastIndex(({ at }) => at < window.to);
-  const length = ({ at, until = at }: TimelineEntry): number => until - at;
-  const longest = entries.slice(0, failedAt + 1).toSorted((a, b) => length(b) - length(a))[0];
-  if (longest && !verdicts[0]?.cause.span) longest.decisive = true;
+  const failing = entries[failedAt];
+  if (failing && !verdicts[0]?.cause.span) failing.decisive = true;
   return entries.slice(Math.max(0, failedAt + 1 - MOST_STEPS), failedAt + 4);
 }
 
@@ -57,7 +55,9 @@ function historyOf(resource: Resource): TimelineEntry[] {
     );
   });
   const conditions = conditionsOf(resource)
-    .filter(({ type, verdict }) => SUMMARY_CONDITION.test(type) && !(type === 'Deleting' && verdict === 'good'))
+    .filter(({ type, superseded }) => SUMMARY_CONDITION.test(type) && !superseded)
+    // Every object starts out with its conditions False, which is no news.
+    .filter(({ verdict, since = 0 }) => verdict === 'good' || since - (resource.createdAt ?? 0) > 10_000)
     .flatMap(({ type, status, since, field }) =>
       entry('condition', since, `${type}=${status}`, field.key('lastTransitionTime')),
     );

@@ -52,6 +52,7 @@ export function walker(rules: readonly Rule[], evidence: Evidence): (question: Q
       below.push(...(await answer(question)));
       if (below.some(isFirm)) return below.filter(isFirm).map((deeper) => continued(finding, deeper));
     }
+    if (finding.onlyIfExplained) return below.filter(({ cause }) => cause).map((deeper) => continued(finding, deeper));
     const own = finding.cause || below.length === 0 ? [continued(finding)] : [];
     for (const fallback of own) fallback.missing.push(...below.flatMap(({ missing }) => missing));
     return [...own, ...below.map((deeper) => continued(finding, deeper))];

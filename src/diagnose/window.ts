@@ -39,11 +39,15 @@ export function notReadyLink(resource: Resource, window: Span, ...types: string[
     };
   }
   if (!condition?.since || !healedLate(condition, window)) return undefined;
+  const isAdjective = /^[A-Z][a-z]+$/.test(condition.type);
   return {
-    claim: `${resource.title} was not ${condition.type} until ${clock(condition.since)}`,
+    claim: `${resource.title} ${isAdjective ? `was not ${condition.type}` : `had no ${condition.type}=True`} until ${clock(condition.since)}`,
     evidence: [condition.field.key('lastTransitionTime').cite()],
     about: resource,
     span: { from: Math.min(condition.since, resource.createdAt ?? window.from), to: condition.since },
-    recovery: { text: `the ${resource.kind} turned ${condition.type}`, at: condition.since },
+    recovery: {
+      text: `the ${resource.kind}${isAdjective ? ` turned ${condition.type}` : `'s ${condition.type} turned True`}`,
+      at: condition.since,
+    },
   };
 }

@@ -23,12 +23,10 @@ export function notesOf(investigation: Investigation): string[] {
   if (!attempt) return [];
   const { failure, gomega } = attempt;
   if (failure.state === 'interrupted') return ['It was stopped from outside, so it is a bystander of another failure.'];
-  const isSuiteNode = failure.phase?.includes('Suite');
+  const isInCleanup = CLEANUP_PHASE.test(failure.phase ?? '') && !failure.phase?.includes('Suite');
   const notes = [
-    CLEANUP_PHASE.test(failure.phase ?? '') &&
-      !isSuiteNode &&
-      `The test body had passed: the first failure is in ${failure.phase}.`,
-    !verdicts[0]?.cause.span && whereTheTimeWent(investigation),
+    isInCleanup && `The test body had passed: the first failure is in ${failure.phase}.`,
+    (verdicts.length === 0 || isInCleanup) && whereTheTimeWent(investigation),
     verdicts.length === 0 &&
       gomega.valuesAreFromEarlierPoll &&
       'The values under "At one point, however" are from an earlier poll. The wait was never satisfied.',

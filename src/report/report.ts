@@ -8,7 +8,7 @@ import type { Cite } from './failure.ts';
 import { iso } from './failure.ts';
 import type { Failure, Report } from './schema.ts';
 
-const LONGEST_QUOTE = 320;
+const LONGEST_QUOTE = 280;
 
 export function citerFor(source: Source): Cite {
   return ({ path, line, quote, focus }) => ({

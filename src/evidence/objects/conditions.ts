@@ -13,6 +13,8 @@ export type Condition = {
   verdict: 'good' | 'bad' | 'busy';
   /** It was written for an older generation of the object. */
   stale: boolean;
+  /** It is of Cluster API's old style, on an object that also has the new. */
+  superseded: boolean;
   field: Field;
   cite(): Citation;
 };
@@ -38,9 +40,11 @@ const parsed = new WeakMap<Resource, Condition[]>();
 export function conditionsOf(resource: Resource): Condition[] {
   const known = parsed.get(resource);
   if (known) return known;
-  const generation = resource.field('metadata.generation').number ?? 0;
+  // A Pod's generation also rises for changes that its readiness does not depend on.
+  const generation = resource.kind === 'Pod' ? 0 : (resource.field('metadata.generation').number ?? 0);
   const byType = new Map<string, Condition>();
   for (const list of ['status.v1beta2.conditions', 'status.conditions', 'status.deprecated.v1beta1.conditions']) {
+    const superseded = byType.size > 0;
     for (const field of resource.field(list).items) {
       const [type = '', status = '', reason = '', message = ''] = ['type', 'status', 'reason', 'message'].map(
         (key) => field.key(key).text,
@@ -56,6 +60,7 @@ export function conditionsOf(resource: Resource): Condition[] {
         since: (field.key('lastTransitionTime').exists ? field.key('lastTransitionTime') : field.key('lastUpdateTime'))
           .time,
         verdict,
+        superseded,
         stale: (field.key('observedGeneration').number ?? generation) < generation,
         field,
         cite: () => (message && verdict !== 'good' ? field.key('message') : field).cite(),

@@ -1,4 +1,3 @@
-import { shorten } from '../../formats/shorten.ts';
 import type { ChainLink, Diagnosis, Failure, Report, ReportCitation } from '../schema.ts';
 import {
   changeText,
@@ -60,9 +59,8 @@ function linkLines(screen: Screen, link: ChainLink, number: number, withQuotes: 
   const label = `${number}.`.padStart(4).padEnd(5);
   const claim = hanging(screen, label, 5, `${link.claim}${link.inferred ? ' (inferred)' : ''}`);
   const proof = link.evidence.flatMap((citation) => {
-    const quote = screen.verbose ? citation.quote : shorten(inert(citation.quote), 2 * (screen.width - 24));
     const quoted = withQuotes
-      ? wrap(quote, screen.width - 7).map((line) => `     ${paint(screen, 'dim', '│')} ${line}`)
+      ? wrap(citation.quote, screen.width - 7).map((line) => `     ${paint(screen, 'dim', '│')} ${line}`)
       : [];
     return [`     ${paint(screen, 'dim', placeOf(screen, citation))}`, ...quoted];
   });

@@ -26,7 +26,8 @@ function followLaggards(group: Resource, machines: Resource[], goal: Goal, windo
       : goal === 'joined'
         ? 'had no Node'
         : 'had no healthy Node';
-    const claim = `${alike} of ${plural(machines.length, 'Machine')} of ${group.title} ${lacked}`;
+    const which = machines.length === 1 ? 'The only Machine' : `${alike} of ${machines.length} Machines`;
+    const claim = `${which} of ${group.title} ${lacked}`;
     const link: Link = { claim, evidence: [group.field('spec.replicas').cite()], about: group, healthy };
     return { links: [link], next: { about: isLeaving(machine) ? 'gone' : goal, subject: machine, window } };
   });

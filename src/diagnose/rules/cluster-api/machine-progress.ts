@@ -44,7 +44,9 @@ export function laggingLink(machine: Resource, goal: Goal, window: Span): Link |
       recovery,
     };
   }
-  return goal === 'ready' ? (notReadyLink(machine, window, 'NodeHealthy') ?? notReadyLink(machine, window)) : undefined;
+  if (goal === 'joined') return undefined;
+  // In v1beta1 a Machine is Ready whatever its Node does.
+  return notReadyLink(machine, window) ?? notReadyLink(machine, window, 'NodeHealthy');
 }
 
 /** The longest that a sibling took to reach the goal, counting only those that made it in time. */
@@ -103,7 +105,7 @@ export async function progressOf(
   let pace: Progress['pace'] = isSteady ? 'normal' : 'unclear';
   if (normal !== undefined) pace = took <= 1.5 * normal + 15_000 ? 'normal' : 'abnormal';
 
-  const spent = `${reached ? 'It took' : 'It had been at it for'} ${formatDuration(took)}`;
+  const spent = `${reached ? 'It took' : 'It had waited'} ${formatDuration(took)}`;
   const comparison: Link = {
     claim:
       normal === undefined
@@ -114,8 +116,10 @@ export async function progressOf(
   };
   if (pace === 'abnormal') return { pace, comparison };
   if (pace === 'unclear' && !reached) return { pace };
-  const needed = reached ? `needed ${formatDuration(reached - window.from)}` : 'was still advancing';
-  const summary = `Nothing was found broken: ${machine.title} ${needed}, and the wait allows ${formatDuration(lengthOf(window))}.`;
+  const outcome = reached
+    ? `got there ${formatDuration(Math.max(0, reached - window.to))} after`
+    : 'was still advancing at the end of';
+  const summary = `Nothing was found broken: ${machine.title} ${outcome} a wait of ${formatDuration(lengthOf(window))}.`;
   const isCertain = pace === 'normal' && (reached !== undefined || (normal !== undefined && took <= normal));
   return {
     pace,

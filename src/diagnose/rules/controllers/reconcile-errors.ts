@@ -77,16 +77,27 @@ function panicFinding(subject: Resource, { entries, last }: Repeat, all: readonl
   };
 }
 
+/** Words that stand in the file as they do in the error, near enough to its end for a quote to reach that. */
+const startOfGist = (error: string): string | undefined =>
+  /[\w ]{12,40}/.exec((error.trim().split('\n', 1)[0] ?? '').slice(-200))?.[0];
+
 function errorFinding(subject: Resource, { entries, last, span }: Repeat, window: Span, stands: boolean): Finding {
   const error = last.error ?? last.message;
   const name = controllerName(last.file);
   const count =
     entries.length > 1 ? `${plural(entries.length, 'time')} in ${formatDuration(lengthOf(span))}` : 'for good';
-  const next = { about: 'error', subject, text: last.text, citation: last.cite(), window } as const;
+  const citation = last.cite(startOfGist(error));
+  const next = {
+    about: 'error',
+    subject,
+    text: last.message === 'Reconciler error' ? error : last.text,
+    citation,
+    window,
+  } as const;
   const links = [
     {
       claim: `${name} failed on it ${count}: ${gist(error)}`,
-      evidence: [last.cite(error.trim().split('\n', 1)[0]?.slice(-40))],
+      evidence: [citation],
       span,
     },
   ];

@@ -22,6 +22,7 @@ export const errorInMessage = defineRule({
         { claim: `The test failed on an error: ${gist(firstLine)}`, evidence: [{ ...citation, focus: undefined }] },
       ],
       next: { about: 'error', text, citation, window },
+      onlyIfExplained: true,
     };
   },
 });

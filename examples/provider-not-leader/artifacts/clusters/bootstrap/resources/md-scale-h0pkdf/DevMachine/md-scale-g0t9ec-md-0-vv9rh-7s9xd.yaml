@@ -1,0 +1,87 @@
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: DevMachine
+metadata:
+  annotations:
+    cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
+    cluster.x-k8s.io/cloned-from-name: md-scale-g0t9ec-md-0
+  creationTimestamp: "2027-01-02T11:15:55Z"
+  finalizers:
+  - dockermachine.infrastructure.cluster.x-k8s.io
+  generation: 1
+  labels:
+    cluster.x-k8s.io/cluster-name: md-scale-g0t9ec
+    cluster.x-k8s.io/deployment-name: md-scale-g0t9ec-md-0
+    cluster.x-k8s.io/set-name: md-scale-g0t9ec-md-0-vv9rh
+    machine-template-hash: 706219150-vv9rh
+  name: md-scale-g0t9ec-md-0-vv9rh-7s9xd
+  namespace: md-scale-h0pkdf
+  ownerReferences:
+  - apiVersion: cluster.x-k8s.io/v1beta2
+    blockOwnerDeletion: true
+    controller: true
+    kind: Machine
+    name: md-scale-g0t9ec-md-0-vv9rh-7s9xd
+    uid: 6649d6eb-8293-40ee-9d1d-1fdba9787708
+  resourceVersion: "881"
+  uid: 93a6c1d2-ab80-4656-b73f-e5f675a58b39
+spec:
+  backend:
+    inMemory:
+      apiServer:
+        provisioning:
+          startupDuration: 2s
+          startupJitter: "0.2"
+      etcd:
+        provisioning:
+          startupDuration: 2s
+          startupJitter: "0.2"
+      node:
+        provisioning:
+          startupDuration: 2s
+          startupJitter: "0.2"
+      vm:
+        provisioning:
+          startupDuration: 6s
+          startupJitter: "0.2"
+status:
+  conditions:
+  - lastTransitionTime: "2027-01-02T11:15:58Z"
+    message: |-
+      * VMProvisioned: WaitingForBootstrapData
+      * NodeProvisioned: WaitingForVMProvisioned
+    observedGeneration: 1
+    reason: NotReady
+    status: "False"
+    type: Ready
+  - lastTransitionTime: "2027-01-02T11:15:58Z"
+    message: ""
+    observedGeneration: 1
+    reason: WaitingForVMProvisioned
+    status: "False"
+    type: NodeProvisioned
+  - lastTransitionTime: "2027-01-02T11:15:58Z"
+    message: ""
+    observedGeneration: 1
+    reason: WaitingForBootstrapData
+    status: "False"
+    type: VMProvisioned
+  - lastTransitionTime: "2027-01-02T11:15:57Z"
+    message: ""
+    observedGeneration: 1
+    reason: NotPaused
+    status: "False"
+    type: Paused
+  deprecated:
+    v1beta1:
+      conditions:
+      - lastTransitionTime: "2027-01-02T11:15:58Z"
+        message: 0 of 2 completed
+        reason: WaitingForBootstrapData
+        severity: Info
+        status: "False"
+        type: Ready
+      - lastTransitionTime: "2027-01-02T11:15:58Z"
+        reason: WaitingForBootstrapData
+        severity: Info
+        status: "False"
+        type: VMProvisioned
