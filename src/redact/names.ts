@@ -5,7 +5,7 @@ export const SECRET_NAME_END = [
   'pass(?:word|wd|phrase)|_pass|_pwd|_pat|token|secret|credentials?',
   '(?:api|access|secret|private|account|certificate|encryption|signing|client|license|master|subscription)[-_]?key',
   '(?:key|certificate|authority|bootstrap|user|custom)[-_ ]?data',
-  '(?:secret|token|password|credentials)[-_]?(?:b64|base64)|connection[-_]?string|dockerconfigjson|tls\\.key',
+  '(?:secret|token|password|credentials)[-_]?(?:b64|base64)|secret_key_base|connection[-_]?string|dockerconfigjson|tls\\.key',
 ].join('|');
 
 const SECRET_NAME = new RegExp(`(?:${SECRET_NAME_END})$`, 'i');
@@ -17,7 +17,7 @@ const OBJECT_NAME_OR_PATH = /^(?:[a-z0-9][-a-z0-9./]*|[~.]?\/[-\w./]+|Secret)$/;
 const FILE_PATH = /^\/(?:etc|var|run|home|root|tmp|opt|mnt)\/[-\w./]+$/;
 const UNBROKEN_RUN = /^[a-z0-9]{24,}$/;
 const PLACEHOLDER =
-  /^(?:|true|false|null|nil|none|yes|no|\*+|x{3,}|redacted|data\+omitted|\[redacted\]?|<[a-z][^>]*>?|\$\(.*|\$\{.*|\{\{.*|[{[][\]}]?)$/i;
+  /^(?:|true|false|null|nil|none|not set|unbound variable|yes|no|\*+|x{3,}|redacted|data\+omitted|\[redacted\]?|<[a-z][^>]*>?|\$\(.*|\$\{.*|\{\{.*|[{[][\]}]?)$/i;
 const VARIABLE = /^\$[A-Z_][A-Z0-9_]*$/;
 
 export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value) || VARIABLE.test(value);

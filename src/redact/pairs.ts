@@ -16,6 +16,9 @@ const WORD = /(?:(?![,;&][\s\w-]{0,40}[:=]|[,;.)\]}]{1,8}(?:\s|$))[^\s"'\\]){1,8
 const REST_OF_LINE = /[^\r\n]*/y;
 const BLOCK_SCALAR = /[|>][-+]?\r?\n( {1,200})/y;
 const PLAIN_WORD = /^(?:[A-Z]?[a-z]{1,15}(?:[-_][a-z]{1,15}){0,3}|[A-Z]{2,8}|\d{3}):?$|^(?:https?:)?\/|^[[(]/;
+// What follows `failed to get token:` in a chain of Go errors: a package, an error's code, an object or an address.
+const ERROR_LINK =
+  /^(?:[A-Za-z]{1,40}|x509|[A-Z]{2,10}\d{1,8}):$|^[a-z-]{1,63}\/[a-z][a-z_-]{0,63}:?$|^\d+(?:\.\d+){3}(?::|$)/;
 const OUTCOME = /^(?:EOF|unauthorized|forbidden|timeout|expired|invalid|required|missing|empty|denied|\d{3})$/i;
 const AFTER_A_FLAG = /^(?:-.*|flag|option|string|is|or|and|must|to|was|requires|cannot)$/;
 
@@ -66,7 +69,9 @@ function valueSpan(text: string, at: number, lead: string, name: string, separat
   if (/(?:^|\n)[ \t]*(?:- )?$/.test(lead) || separator.includes('\n')) {
     return { start: at, end: at + (matchAt(REST_OF_LINE, text, at)?.[0].trimEnd().length ?? 0) };
   }
-  if (/value/i.test(separator) || !PLAIN_WORD.test(word)) return span;
+  if (/value/i.test(separator)) return span;
+  if (ERROR_LINK.test(word) || lead.endsWith('/')) return undefined;
+  if (!PLAIN_WORD.test(word)) return span;
   const endsSentence = !word.endsWith(':') && text[span.end] !== ' ';
   return endsSentence && /pass|_/i.test(name) && !OUTCOME.test(word) ? span : undefined;
 }

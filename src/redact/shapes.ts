@@ -37,6 +37,7 @@ const INTRODUCED = [
   /(\bhttps?:\/\/)(\w{20,200})(?=@)/g,
   /((?<![\w.-])[\w.-]{1,64}:)([^\s/:"']{1,200})(?=@(?:tcp|unix)\()/g,
   /((?:[?&;]|\\u0026)(?:sig|signature|x-amz-signature|x-goog-signature|x-amz-credential)=)([\w%+/=-]{1,4000})/gi,
+  /(\bCookie\\?"?: ?\[?\\?"?[\w.-]{1,80}=)([^\r\n"\\]{1,4000})/gi,
   /(hooks\.slack\.com\/services\/)([\w/]{1,200})/g,
   /(\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{1,100}:)([^\s"']{1,400})/g,
   /(\b(?:login|sshpass) (?:[^\n]{0,200}? )?-p[ =]["']?)([^\s"']{1,400})/g,
