@@ -10,6 +10,7 @@ await build({
     flaketrace: 'src/cli/main.ts',
     index: 'src/public/index.ts',
     history: 'src/public/history.ts',
+    'ingest-worker': 'src/history/ingest/worker.ts',
     live: 'src/public/live.ts',
   },
   outdir: 'dist',

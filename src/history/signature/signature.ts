@@ -46,11 +46,18 @@ export function signatureOf(message: string, location?: string): string {
   return [...lines, ...details, ...(isBare && file ? [`in ${file.split('/').at(-1)}`] : [])].join('\n');
 }
 
-/** The line of a signature that says most, for a list. */
+/** The lines of a signature that are more than an assertion library's own words. */
+export const tellingLinesOf = (signature: string): string[] =>
+  signature
+    .split('\n')
+    .filter(
+      (line) =>
+        line !== '' && !SAYS_NOTHING.test(line) && !/^in \S+\.\w{1,4}$|^(?:Expected|(?:not )?to [a-z ]+) </.test(line),
+    );
+
+/** A signature as one line, for a list. */
 export function titleOf(signature: string): string {
-  const lines = signature.split('\n');
-  const telling = lines.filter((line) => !SAYS_NOTHING.test(line) && !/^in \S+$/.test(line));
-  return (telling.length > 0 ? telling.slice(0, 2).join(' · ') : lines.join(' ')) || '(no message)';
+  return tellingLinesOf(signature).slice(0, 2).join(' · ') || signature.replaceAll('\n', ' ') || '(no message)';
 }
 
 /** 20 hex digits, as go.k8s.io/triage's ids have. A group's id is the start of it. */

@@ -83,7 +83,7 @@ export async function readBuilds(path: string): Promise<Map<string, Build>> {
 }
 
 /** Calls `visit` for each line of a tests file, so that the file is never in memory whole. */
-export async function readFailedTests(path: string, visit: (test: FailedTest) => void): Promise<void> {
+export async function readFailedTests(path: string, visit: (test: FailedTest, line: string) => void): Promise<void> {
   let [rest, number] = ['', 0];
   const take = (line: string): void => {
     number++;
@@ -92,7 +92,7 @@ export async function readFailedTests(path: string, visit: (test: FailedTest) =>
     if (!isRow(row) || typeof row.build !== 'string') {
       throw new InputError(`${path}:${number} must be an object with "build", "name" and "failure_text"`);
     }
-    visit({ build: row.build, name: textOf(row.name), text: textOf(row.failure_text) });
+    visit({ build: row.build, name: textOf(row.name), text: textOf(row.failure_text) }, line);
   };
   for await (const piece of textOfFile(path)) {
     const lines = piece.split('\n');

@@ -1,0 +1,56 @@
+import { ingest } from '../../history/ingest/ingest.ts';
+import { parseShard } from '../../history/ingest/shard.ts';
+import { count, withCommas } from '../../history/wording.ts';
+import { readConfigFile } from '../../report/config.ts';
+import { inert } from '../../report/formats/terminal.ts';
+import { printJson, timeOfFlag } from './flags.ts';
+
+type Flags = {
+  store: string;
+  since?: string;
+  last?: number;
+  job?: string;
+  branch?: string;
+  commit?: string;
+  again?: boolean;
+  shard?: string;
+  workers?: number;
+  config?: string;
+  format: 'text' | 'json';
+};
+
+const CLEAR_LINE = '\r\u001b[K';
+
+/** A terminal gets one line that changes, and a CI log a new line now and then. */
+function progressPrinter(): (progress: { done: number; total: number }) => void {
+  const { isTTY } = process.stderr;
+  let printedAt = Date.now();
+  return ({ done, total }) => {
+    if (Date.now() - printedAt < (isTTY ? 100 : 5000)) return;
+    printedAt = Date.now();
+    const line = `Read ${withCommas(done)} of ${count(total, 'run')}`;
+    process.stderr.write(isTTY ? CLEAR_LINE + line : `${line}\n`);
+  };
+}
+
+export async function runIngest(sources: string[], flags: Flags): Promise<void> {
+  const summary = await ingest(sources, {
+    ...flags,
+    since: timeOfFlag('--since', flags.since ?? (flags.last ? undefined : '14d')),
+    shard: flags.shard === undefined ? undefined : parseShard(flags.shard, process.env),
+    config: await readConfigFile(flags.config),
+    onProgress: progressPrinter(),
+  }).finally(() => process.stderr.isTTY && process.stderr.write(CLEAR_LINE));
+
+  const { added, replaced, unchanged, problems } = summary;
+  for (const { source, message } of problems) console.error(`flaketrace: ${inert(`${source}: ${message}`)}`);
+  const others = Object.entries({ replaced, unchanged, 'not read': problems.length }).filter(([, runs]) => runs > 0);
+  if (flags.format === 'json') printJson(summary);
+  else
+    console.log(
+      `${[`Added ${count(added, 'run')} to ${flags.store}`, ...others.map(([what, runs]) => `${withCommas(runs)} ${what}`)].join('; ')}.`,
+    );
+  // One bad run among many is no failure, or an Indexed Job would retry its shard for ever.
+  if (problems.some(({ isGiven }) => isGiven) || (problems.length > 0 && added + replaced + unchanged === 0))
+    process.exitCode = 2;
+}

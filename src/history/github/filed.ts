@@ -1,0 +1,148 @@
+// Which groups people have filed already. Nothing here writes to GitHub.
+
+import { reasonOf } from '../../sources/files.ts';
+import type { GitHubClient } from '../../sources/github/client.ts';
+import { createGitHubClient, explainGitHubError } from '../../sources/github/client.ts';
+import { InputError } from '../../sources/input-error.ts';
+import type { Group } from '../groups/list.ts';
+import { maskLine } from '../signature/mask.ts';
+import { tellingLinesOf } from '../signature/signature.ts';
+import { markerOf } from './issue-text.ts';
+import { parseRepository } from './repository-name.ts';
+
+export type Tracker = { client: GitHubClient; owner: string; repo: string };
+
+export type Issue = {
+  number: number;
+  title: string;
+  html_url: string;
+  state: string;
+  body?: string | null;
+  closed_at?: string | null;
+  pull_request?: unknown;
+};
+
+export type FiledIssue = {
+  number: number;
+  title: string;
+  url: string;
+  closedAt?: number;
+  /** marker: flaketrace wrote it. link: flaketrace.yaml names it. test: it only names one of the group's tests. */
+  match: 'marker' | 'link' | 'cause' | 'message' | 'test';
+};
+
+export type Tracking = {
+  /** recurs: its issue was closed, and it has failed since. */
+  state: 'filed' | 'untracked' | 'recurs' | 'closed';
+  /** The surest first. */
+  issues: FiledIssue[];
+};
+
+const MATCHES: FiledIssue['match'][] = ['marker', 'link', 'cause', 'message', 'test'];
+const MOST_PAGES = 10;
+/** A fix takes a while to reach every run. */
+const GRACE_MS = 86_400_000;
+
+export async function openTracker(repository: string, env?: NodeJS.ProcessEnv): Promise<Tracker> {
+  const { host, owner, repo } = parseRepository(repository);
+  return { client: await createGitHubClient({ host, env }), owner, repo };
+}
+
+export async function request<Data>(
+  { client, owner, repo }: Tracker,
+  route: string,
+  parameters: Record<string, unknown> = {},
+): Promise<Data> {
+  const [method, path] = route.split(' ');
+  try {
+    return (await client.octokit.request(`${method} /repos/{owner}/{repo}${path}`, { owner, repo, ...parameters }))
+      .data;
+  } catch (error) {
+    const action = method === 'GET' ? 'read' : 'write to';
+    throw new InputError(
+      `Cannot ${action} the issues of ${owner}/${repo}: ${reasonOf(explainGitHubError(error, client))}`,
+      { cause: error },
+    );
+  }
+}
+
+/**
+ * The issues with a flake's labels, and the latest of any kind. These are listed and not searched for, because
+ * GitHub's search lags behind, and an issue that was posted a moment ago must be found.
+ */
+export async function readIssues(tracker: Tracker): Promise<Issue[]> {
+  const list = async (filter: Record<string, string>): Promise<Issue[]> => {
+    const issues: Issue[] = [];
+    for (let page = 1; page <= MOST_PAGES && issues.length === (page - 1) * 100; page++) {
+      issues.push(
+        ...(await request<Issue[]>(tracker, 'GET /issues', {
+          state: 'all',
+          sort: 'updated',
+          per_page: 100,
+          page,
+          ...filter,
+        })),
+      );
+    }
+    return issues;
+  };
+  const lists = await Promise.all([list({ labels: 'kind/flake' }), list({ labels: 'kind/failing-test' }), list({})]);
+  return [
+    ...new Map(
+      lists
+        .flat()
+        .filter((issue) => !issue.pull_request)
+        .map((issue) => [issue.number, issue]),
+    ).values(),
+  ];
+}
+
+function matchOf(group: Group, issue: Issue, text: string, masked: () => string): FiledIssue['match'] | undefined {
+  if ([group.id, ...group.aliases].some((id) => text.includes(markerOf(id)))) return 'marker';
+  if (group.link?.replace(/#.*/, '') === issue.html_url) return 'link';
+  // One message has several causes, so an issue that was written for another group is no match.
+  if (text.includes(markerOf('').slice(0, -4))) return undefined;
+  const namesTest = group.tests.some((test) => test.length >= 12 && text.includes(test));
+  const topic = group.cause?.topic;
+  if (namesTest && topic && topic.length >= 8 && text.includes(topic)) return 'cause';
+  const lines = tellingLinesOf(group.signature);
+  const quoted = lines.filter((line) => masked().includes(line));
+  const isQuoted = lines.length > 0 && quoted.length === lines.length;
+  if (isQuoted && (namesTest || lines.join('').length >= 30)) return 'message';
+  return namesTest ? 'test' : undefined;
+}
+
+/** Each group's issues, by its id. */
+export function trackGroups(groups: readonly Group[], issues: readonly Issue[]): Record<string, Tracking> {
+  const texts = issues.map((issue) => {
+    const text = `${issue.title}\n${issue.body ?? ''}`;
+    let masked: string | undefined;
+    return {
+      issue,
+      text,
+      masked: (): string =>
+        (masked ??= text
+          .split('\n')
+          .map((line) => maskLine(line.trim()))
+          .join('\n')),
+    };
+  });
+  const trackingOf = (group: Group): Tracking => {
+    const found = texts.flatMap(({ issue, text, masked }): FiledIssue[] => {
+      const match = matchOf(group, issue, text, masked);
+      const closedAt = issue.state === 'closed' ? Date.parse(issue.closed_at ?? '') || 0 : undefined;
+      return match ? [{ number: issue.number, title: issue.title, url: issue.html_url, closedAt, match }] : [];
+    });
+    const rank = ({ match, closedAt }: FiledIssue): number =>
+      (match === 'test' ? 100 : 0) + (closedAt === undefined ? 0 : 10) + MATCHES.indexOf(match);
+    found.sort((a, b) => rank(a) - rank(b) || b.number - a.number);
+    const sure = found.filter(({ match }) => match !== 'test');
+    if (sure.length === 0) return { state: group.link ? 'filed' : 'untracked', issues: found };
+    if (sure.some(({ closedAt }) => closedAt === undefined)) return { state: 'filed', issues: found };
+    return {
+      state: sure.every(({ closedAt = 0 }) => group.lastSeen > closedAt + GRACE_MS) ? 'recurs' : 'closed',
+      issues: found,
+    };
+  };
+  return Object.fromEntries(groups.map((group) => [group.id, trackingOf(group)]));
+}

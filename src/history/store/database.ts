@@ -1,0 +1,60 @@
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { COLUMNS } from './rows.ts';
+
+export type Database = {
+  /** Each row as a plain object, without the columns that are null. */
+  query<Row>(sql: string): Promise<Row[]>;
+  run(sql: string, parameters?: Record<string, string>): Promise<void>;
+  close(): void;
+};
+
+/** An in-memory DuckDB. Parquet and JSON are built in, and it may neither download nor load anything else. */
+export async function openDatabase(): Promise<Database> {
+  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const instance = await DuckDBInstance.create(':memory:', {
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+    temp_directory: join(tmpdir(), `flaketrace-duckdb-${process.pid}`),
+  });
+  const connection = await instance.connect();
+  // Every file is immutable.
+  await connection.run('SET parquet_metadata_cache = true');
+  const withoutNulls = (row: Record<string, unknown>): unknown => {
+    for (const key in row) if (row[key] === null) row[key] = undefined;
+    return row;
+  };
+  return {
+    async query<Row>(sql: string): Promise<Row[]> {
+      // One string a row crosses into JavaScript several times faster than one value a column.
+      const reader = await connection.runAndReadAll(`SELECT to_json(answer) FROM (${sql}) answer`);
+      return reader.getRows().map(([json]) => withoutNulls(JSON.parse(String(json))) as Row);
+    },
+    async run(sql: string, parameters?: Record<string, string>): Promise<void> {
+      await connection.run(sql, parameters);
+    },
+    close(): void {
+      connection.closeSync();
+      instance.closeSync();
+    },
+  };
+}
+
+/** A string as SQL. DuckDB gives a backslash no meaning, so doubling the quotes is all that is needed. */
+export const literal = (text: string): string => `'${text.replaceAll('\0', '').replaceAll("'", "''")}'`;
+
+export const literals = (texts: readonly string[]): string => `[${texts.map(literal).join(', ')}]::VARCHAR[]`;
+
+/** The rows of these files, each with the number of its `file`. */
+export function rowsOf(files: readonly string[]): string {
+  if (files.length === 0) {
+    const nulls = Object.entries(COLUMNS).map(([name, type]) => `NULL::${type} AS "${name}"`);
+    return `(SELECT ${nulls.join(', ')}, 0 AS file WHERE false)`;
+  }
+  // DuckDB reads each name as a glob, and a folder called `job=x` as a column.
+  const names = files.map((file) => literal(resolve(file).replace(/[*?[]/g, '[$&]')));
+  return `(SELECT *, file_index AS file FROM read_parquet([${names.join(', ')}], hive_partitioning = false))`;
+}
+
+/** Each run's newest ingest. A compaction that is under way leaves it in two files, and only one may count. */
+export const NEWEST_INGEST = `kind = 'run' QUALIFY row_number() OVER (PARTITION BY run ORDER BY ingested_at DESC, ingest DESC, file) = 1`;

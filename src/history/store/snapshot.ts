@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../../sources/input-error.ts';
+import type { Database } from './database.ts';
+import { NEWEST_INGEST, openDatabase, rowsOf } from './database.ts';
+import { checkStore, listDataFiles } from './folder.ts';
+
+/**
+ * The store as it was when opened. Queries see `runs`, one row each, and `live`, the rows of their newest ingests.
+ * They take turns, so callers need not.
+ */
+export type Snapshot = {
+  query<Row>(sql: string): Promise<Row[]>;
+  close(): void;
+};
+
+const MOST_ATTEMPTS = 20;
+
+async function load(database: Database, files: string[], views: string): Promise<void> {
+  await database.run(`
+    CREATE OR REPLACE VIEW stored AS FROM ${rowsOf(files)};
+    CREATE OR REPLACE TABLE runs AS
+      SELECT run, ingest, file, ingested_at, status, duration_ms, coalesce(job, 'unnamed job') AS job, run_id, attempt, url, repository,
+        branch, "commit", pull_request, started_at, test_count, lists_passes, testgrid, source, fingerprint
+      FROM stored WHERE ${NEWEST_INGEST};
+    CREATE OR REPLACE VIEW live AS FROM stored SEMI JOIN runs USING (ingest, file);
+    ${views}`);
+}
+
+/** `views` is SQL that defines further views. */
+export async function openSnapshot(store: string, views = ''): Promise<Snapshot> {
+  checkStore(store);
+  const database = await openDatabase();
+  let files: string[] | undefined;
+
+  async function query<Row>(sql: string): Promise<Row[]> {
+    for (let attempt = 1; ; attempt++) {
+      const listed = files ?? listDataFiles(store);
+      try {
+        if (!files) await load(database, listed, views);
+        files = listed;
+        return await database.query<Row>(sql);
+      } catch (error) {
+        files = undefined;
+        // A compaction has replaced a file since the listing.
+        if (attempt < MOST_ATTEMPTS && !listed.every(existsSync)) continue;
+        const [reason = ''] = (error as Error).message.split('\n');
+        if (!/parquet|^IO Error|TProtocol|ZSTD/i.test(reason)) throw error;
+        throw new InputError(`A file of ${store} is damaged; move it away and ingest its runs again. ${reason}`);
+      }
+    }
+  }
+
+  let turn: Promise<unknown> = Promise.resolve();
+  return {
+    query<Row>(sql: string): Promise<Row[]> {
+      const answer = turn.then(() => query<Row>(sql));
+      turn = answer.catch(() => undefined);
+      return answer;
+    },
+    close: database.close,
+  };
+}

@@ -1,0 +1,80 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Database } from './database.ts';
+import { literal, NEWEST_INGEST, rowsOf } from './database.ts';
+import { listDataFiles, publishData } from './folder.ts';
+import type { RunRecord } from './rows.ts';
+import { COLUMNS } from './rows.ts';
+
+const SMALL_FILE_BYTES = 16 << 20;
+const MOST_SMALL_FILES = 12;
+const MOST_BYTES_TO_MERGE = 32 << 20;
+
+/** Rows of one kind lie together, so that a query skips the row groups of the others. */
+function copy(database: Database, rows: string, path: string, parameters?: Record<string, string>): Promise<void> {
+  const options = 'FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false';
+  return database.run(
+    `COPY (FROM (${rows}) ORDER BY kind, ingest) TO ${literal(resolve(path))} (${options})`,
+    parameters,
+  );
+}
+
+/** Half of a surrogate pair, left by a cut, is valid in JavaScript's JSON but not in DuckDB's. */
+const wellFormed = (json: string): string =>
+  json.replace(/\\\\|\\ud[89a-f]\w\w/g, (found) => (found.length > 2 ? '\ufffd' : found));
+
+/** Adds the runs as one new file. Each replaces any earlier ingest of its run that is older than `ingestedAt`. */
+export async function writeRuns(
+  database: Database,
+  store: string,
+  records: readonly RunRecord[],
+  ingestedAt: number,
+): Promise<void> {
+  const runs = records.map(({ key, run, rows }) => ({
+    run: key,
+    ingest: String(randomBytes(8).readBigUInt64BE() >> 1n),
+    rows: [{ ...run, ingested_at: ingestedAt }, ...rows],
+  }));
+  const { kind, run, ingest, ...others } = COLUMNS;
+  const shape = JSON.stringify([{ run, ingest, rows: [{ kind, ...others }] }]);
+  const rows = `SELECT entry.kind, run, ingest, ${Object.keys(others)
+    .map((name) => `entry."${name}"`)
+    .join(', ')} FROM (
+    SELECT record.run, record.ingest, unnest(record.rows) AS entry FROM (SELECT unnest(from_json($runs, ${literal(shape)})) AS record))`;
+  await publishData(store, (path) => copy(database, rows, path, { runs: wellFormed(JSON.stringify(runs)) }));
+}
+
+function filesToMerge(store: string): string[] {
+  const small = listDataFiles(store)
+    .map((path) => ({ path, size: statSync(path, { throwIfNoEntry: false })?.size ?? 0 }))
+    .filter(({ size }) => size < SMALL_FILE_BYTES)
+    .sort((a, b) => a.size - b.size);
+  if (small.length <= MOST_SMALL_FILES) return [];
+  let total = 0;
+  return small
+    .filter(({ size }) => {
+      total += size;
+      return total <= MOST_BYTES_TO_MERGE;
+    })
+    .map(({ path }) => path);
+}
+
+/**
+ * Merges small files. The new file is published before the old ones go, and keeps their ingest ids, so that a
+ * kill, a reader or a second compaction at any point sees every run once.
+ */
+export async function compact(database: Database, store: string): Promise<void> {
+  for (let files = filesToMerge(store); files.length > 1; files = filesToMerge(store)) {
+    const stored = rowsOf(files);
+    const rows = `SELECT * EXCLUDE (file) FROM ${stored} SEMI JOIN (SELECT ingest, file FROM ${stored} WHERE ${NEWEST_INGEST}) USING (ingest, file)`;
+    try {
+      await publishData(store, (path) => copy(database, rows, path));
+    } catch (error) {
+      // Another writer has merged them first.
+      if (!files.every(existsSync)) return;
+      throw error;
+    }
+    for (const file of files) rmSync(file, { force: true });
+  }
+}
