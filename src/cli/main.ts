@@ -5,6 +5,7 @@ import { inert } from '../report/formats/terminal.ts';
 import { InputError } from '../sources/input-error.ts';
 import { addExplainCommands } from './explain/commands.ts';
 import { addHistoryCommands } from './history/commands.ts';
+import { addLiveCommands } from './live/commands.ts';
 
 const BAD_USAGE_OR_INPUT = 2;
 
@@ -16,6 +17,7 @@ const program = new Command('flaketrace')
   .exitOverride();
 
 addExplainCommands(program);
+addLiveCommands(program);
 addHistoryCommands(program);
 
 // A reader such as `head` may close the pipe once it has enough.

@@ -1,5 +1,6 @@
 import type { Evidence } from '../evidence/evidence.ts';
 import { latestTimeOf } from '../evidence/objects/latest-time.ts';
+import type { ObjectRef } from '../evidence/objects/resource.ts';
 import type { Run } from '../evidence/run.ts';
 import type { FailedWait } from '../formats/failed-wait.ts';
 import { parseGomega } from '../formats/tests/gomega.ts';
@@ -40,6 +41,20 @@ type Brief = Omit<Investigation, 'answers' | 'verdicts'>;
 const LOOK_BACK = 600_000;
 /** Keeps an estimated deadline clear of the last transition in the dump, which would otherwise count as too late. */
 const MARGIN = 15_000;
+
+/** The best chain, or with no cause, the one that got furthest. */
+export function furthestAnswer({ verdicts, answers }: Investigation): Answer | undefined {
+  return verdicts[0] ?? answers.toSorted((a, b) => b.links.length - a.links.length)[0];
+}
+
+/** The objects on that chain, and those that the test waited for. */
+export function chainObjects(investigation: Investigation): ObjectRef[] {
+  const subjects = investigation.intent.questions.map((question) =>
+    'subject' in question ? question.subject : undefined,
+  );
+  const onChain = furthestAnswer(investigation)?.links.map(({ about }) => about) ?? [];
+  return [...new Set([...subjects, ...onChain])].filter((ref) => ref !== undefined);
+}
 
 async function conclude(brief: Brief, extensions: Extensions): Promise<Investigation> {
   const answer = walker([...(extensions.rules ?? []), ...RULES], brief.evidence);

@@ -22,6 +22,8 @@ type Topics = {
   networked: { subject: Resource };
   /** The Node is free of this taint. */
   untainted: { subject: Resource; taint: string };
+  /** Whatever stands behind this Service, which may not be in the dump, was running. */
+  serving: { service: ObjectRef };
   /** What does this error text mean? `subject` is the object that it held up, where one is known. */
   error: { subject?: ObjectRef; text: string; citation: Citation };
   /** Why did objects change that should have been at rest? */
@@ -105,6 +107,8 @@ export type Finding = {
   closing?: Link[];
   /** Several are tried in order until one finds a cause. To follow several at once, return a finding for each. */
   next?: Question | Question[];
+  /** Followed only if the findings before it led to no fault. */
+  lastResort?: boolean;
   /** The links are worth showing only if `next` finds a cause or a lead. */
   onlyIfExplained?: boolean;
   /** Evidence that would decide more, and how to collect it. */

@@ -10,8 +10,11 @@ const MOST_ANSWERS = 200;
 
 export const isFirm = ({ cause }: Answer): boolean => cause !== undefined && !cause.lead;
 
+const namesFault = (answer: Answer): boolean => isFirm(answer) && !answer.cause?.kind.code.startsWith('test/');
+
 function keyOf(question: Question): string {
   if (question.about === 'error') return `error ${question.subject?.kind} ${question.subject?.name} ${question.text}`;
+  if (question.about === 'serving') return `serving ${question.service.namespace} ${question.service.name}`;
   if (!('subject' in question)) return question.about;
   const { subject, window, ...rest } = question;
   return `${subject.origin.dump.id} ${subject.id} ${JSON.stringify(rest)} ${window.from} ${window.to}`;
@@ -62,8 +65,9 @@ export function walker(rules: readonly Rule[], evidence: Evidence): (question: Q
     const answers: Answer[] = [];
     for (const rule of rules) {
       if (Boolean(rule.general) !== general || !isAsked(rule, question)) continue;
-      for (const finding of [(await rule.apply(question, evidence)) ?? []].flat())
-        answers.push(...(await follow(finding)));
+      for (const finding of [(await rule.apply(question, evidence)) ?? []].flat()) {
+        if (!finding.lastResort || !answers.some(namesFault)) answers.push(...(await follow(finding)));
+      }
     }
     return answers;
   }

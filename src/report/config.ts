@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, relative, sep } from 'node:path';
 import { load } from 'js-yaml';
 import { InputError } from '../sources/input-error.ts';
 import { openSource } from '../sources/open.ts';
@@ -10,9 +10,15 @@ export type Config = { path: string; data: Record<string, unknown> };
 
 const DEFAULT_PATH = 'flaketrace.yaml';
 
-/** Reads the file that the user named, or else the one in the working folder, if there is one. */
-export async function readConfigFile(path?: string): Promise<Config | undefined> {
-  if (path === undefined) return existsSync(DEFAULT_PATH) ? readConfigFile(DEFAULT_PATH) : undefined;
+/** Whether the working folder is the run's folder or lies within it, so that its files came with the artifacts. */
+function isWorkingIn(source: string): boolean {
+  return existsSync(source) && relative(realpathSync(source), realpathSync('.')).split(sep)[0] !== '..';
+}
+
+/** Reads the file that the user named, or else the working folder's, unless that folder is part of one of `sources`. */
+export async function readConfigFile(path?: string, sources: readonly string[] = []): Promise<Config | undefined> {
+  if (path === undefined)
+    return existsSync(DEFAULT_PATH) && !sources.some(isWorkingIn) ? readConfigFile(DEFAULT_PATH) : undefined;
   const source = await openSource(path);
   try {
     const text = await readText(source, basename(path));

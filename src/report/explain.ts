@@ -5,10 +5,13 @@ import { loadRun } from '../evidence/run.ts';
 import { componentVersions } from '../evidence/versions.ts';
 import type { TestResult } from '../formats/tests/test-result.ts';
 import { redactDeep } from '../redact/text.ts';
+import { InputError } from '../sources/input-error.ts';
 import { openSource } from '../sources/open.ts';
 import type { OpenOptions, Source } from '../sources/source.ts';
+import { differencesFrom, knownIssuesOf } from './additions.ts';
 import type { Config } from './config.ts';
 import { failureOf } from './failure.ts';
+import type { Explained } from './report.ts';
 import { citerFor, reportOf } from './report.ts';
 import type { Report } from './schema.ts';
 
@@ -44,17 +47,36 @@ export async function withSource<Result>(
   }
 }
 
-/** Explains a source that the caller has opened, and keeps the run at hand for further questions. */
-export async function explainRun(source: Source, options: ExplainOptions = {}): Promise<ExplainedRun> {
-  const run = await loadRun(source);
+async function explainWith(source: Source, options: ExplainOptions, baseline?: Run): Promise<ExplainedRun> {
+  const { config } = options;
   const cite = citerFor(source);
-  const explained = (await investigate(run, options)).map((investigation) => ({
-    investigation,
-    failure: failureOf(investigation, cite),
-  }));
+  const additions = [
+    ...(config?.data.known ? [await knownIssuesOf(config, cite)] : []),
+    ...(baseline ? [await differencesFrom(baseline, cite)] : []),
+  ];
+  const run = await loadRun(source);
+  const explained: Explained[] = [];
+  for (const investigation of await investigate(run, options)) {
+    const failure = failureOf(investigation, cite);
+    for (const add of additions) Object.assign(failure, await add(investigation));
+    explained.push({ investigation, failure });
+  }
   const versions = async (): Promise<Record<string, string>> =>
     Object.fromEntries((await componentVersions(run.at())).map(({ name, version }) => [name, version]));
   return { report: redactDeep(reportOf(source, run, explained)), tests: run.tests.tests, versions, run };
+}
+
+/** Explains a source that the caller has opened, and keeps the run at hand for further questions. */
+export function explainRun(source: Source, options: ExplainOptions = {}): Promise<ExplainedRun> {
+  if (!options.baseline) return explainWith(source, options);
+  return withSource(options.baseline, options, async (opened) => {
+    const baseline = await loadRun(opened);
+    const { tests, objects, logs } = baseline.at();
+    if (tests.length + objects.dumps.length + logs.files().length === 0) {
+      throw new InputError(`The baseline ${opened.name} holds no test results, objects or logs to compare with.`);
+    }
+    return explainWith(source, options, baseline);
+  });
 }
 
 /** Why each failed test of a run failed. `source` is a folder, an archive, a file, a link, or `-` for stdin. */

@@ -1,10 +1,10 @@
 import type { Investigation } from '../diagnose/investigate.ts';
+import { furthestAnswer } from '../diagnose/investigate.ts';
 import { paceOf } from '../diagnose/pace.ts';
 import type { Verdict } from '../diagnose/rank.ts';
 import { isInferred, refKey } from '../diagnose/rank.ts';
 import type { Link } from '../diagnose/rule.ts';
 import { timelineOf } from '../diagnose/timeline.ts';
-import type { Answer } from '../diagnose/walk.ts';
 import { gist } from '../diagnose/wording.ts';
 import type { ObjectRef } from '../evidence/objects/resource.ts';
 import type { Citation } from '../formats/citation.ts';
@@ -79,8 +79,8 @@ function messageOf({ of, attempt, wait, verdicts }: Investigation): string {
 }
 
 export function failureOf(investigation: Investigation, cite: Cite): Failure {
-  const { attempt, window, isTimed, intent, verdicts, answers } = investigation;
-  const furthest: Answer | undefined = verdicts[0] ?? answers.toSorted((a, b) => b.links.length - a.links.length)[0];
+  const { attempt, window, isTimed, intent, verdicts } = investigation;
+  const furthest = furthestAnswer(investigation);
   const links = furthest?.links ?? [];
   const { pace, reason } = paceOf(investigation);
   const message = messageOf(investigation);

@@ -30,7 +30,8 @@ function membersOf(field: Field): Map<string, Field> {
   return new Map([...items, ...field.entries.map(([key, value]): [string, Field] => [`.${key}`, value])]);
 }
 
-function differences(name: string, before: Field, after: Field): Difference[] {
+/** The leaves that differ between two values. `name` is their path so far. */
+export function differences(name: string, before: Field, after: Field): Difference[] {
   if (BOOKKEEPING.test(name) || JSON.stringify(before.value) === JSON.stringify(after.value)) return [];
   const [old, fresh] = [membersOf(before), membersOf(after)];
   if (old.size + fresh.size === 0) return [{ name, before, after }];

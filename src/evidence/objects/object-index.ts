@@ -55,7 +55,7 @@ function linksOf(resource: Resource): (string | undefined)[] {
 function toResource({ body, locate, change }: ObjectRecord, file: IndexedFile): Resource {
   const safely = (path: FieldPath): Citation => {
     const citation = locate(path);
-    if (!isSecretField(String(body.kind), path)) return citation;
+    if (!isSecretField(String(body.kind), path, body)) return citation;
     return { ...citation, quote: `${citation.quote.split(':', 1)[0]}: [redacted]` };
   };
   const dump: Dump = change && file.dump.stage !== 'stream' ? { ...file.dump, stage: 'stream' } : file.dump;

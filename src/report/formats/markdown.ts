@@ -48,7 +48,7 @@ function answerLines(failure: Failure, sharing: readonly Failure[]): string[] {
     ...labelled('Pace', [failure.paceReason]),
     ...(failure.known ?? []).map(
       ({ name, summary, note, link }) =>
-        `- **Known:** ${linked(prose(name ?? 'issue'), link)}: ${prose([summary, note].join(' '))}`,
+        `- **Known:** ${linked(prose(name ?? 'issue'), link)}: ${prose(`${summary}. ${note ?? ''}`)}`,
     ),
     ...labelled('History', [failure.history?.summary]),
     ...(isFirm

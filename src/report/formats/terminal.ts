@@ -42,3 +42,10 @@ export function wrap(text: string, width: number): string[] {
   }
   return lines;
 }
+
+/** Wrapped text under a hanging label, which is `indent` columns wide. */
+export function hanging(terminal: Terminal, label: string, indent: number, text: string, style?: Style): string[] {
+  return wrap(text, terminal.width - indent).map(
+    (line, index) => `${index === 0 ? label : ' '.repeat(indent)}${style ? paint(terminal, style, line) : line}`,
+  );
+}

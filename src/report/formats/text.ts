@@ -11,7 +11,7 @@ import {
   whereLine,
 } from './phrases.ts';
 import type { Style, Terminal } from './terminal.ts';
-import { inert, PLAIN_TERMINAL, paint, wrap } from './terminal.ts';
+import { hanging, inert, PLAIN_TERMINAL, paint, wrap } from './terminal.ts';
 
 export type TextOptions = Partial<Terminal> & {
   /** Whole quotes, every other diagnosis, and the whole timeline. */
@@ -22,13 +22,6 @@ type Screen = Terminal & { verbose: boolean };
 
 const LABEL_WIDTH = 8;
 const MOST_ROWS = 14;
-
-/** Wrapped text under a hanging label. */
-function hanging(screen: Screen, label: string, indent: number, text: string, style?: Style): string[] {
-  return wrap(text, screen.width - indent).map(
-    (line, index) => `${index === 0 ? label : ' '.repeat(indent)}${style ? paint(screen, style, line) : line}`,
-  );
-}
 
 function rows(screen: Screen, label: string, texts: readonly (string | undefined)[], style?: Style): string[] {
   const indent = LABEL_WIDTH + 2;
@@ -94,7 +87,7 @@ function answerLines(screen: Screen, failure: Failure): string[] {
       screen,
       'Known',
       (failure.known ?? []).map(({ name, summary, note, link }) =>
-        [name && `${name}:`, summary, note, link].filter(Boolean).join(' '),
+        [name && `${name}:`, `${summary}.`, note, link].filter(Boolean).join(' '),
       ),
       'green',
     ),

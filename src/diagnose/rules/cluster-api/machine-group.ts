@@ -1,6 +1,7 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
+import { formatDuration } from '../../../formats/go-duration.ts';
 import { timeoutTooShort } from '../../causes/test.ts';
 import { clusterOf, isControlPlane, isMachineGroup, machinesOf } from '../../machines.ts';
 import type { Finding, Link, Question, Span } from '../../rule.ts';
@@ -8,7 +9,7 @@ import { defineRule } from '../../rule.ts';
 import { lengthOf, notReadyLink } from '../../window.ts';
 import { gist, plural } from '../../wording.ts';
 import type { Goal } from './machine-progress.ts';
-import { laggingLink } from './machine-progress.ts';
+import { laggingLink, longestPause } from './machine-progress.ts';
 
 const MOST_FOLLOWED = 10;
 
@@ -59,9 +60,22 @@ function stillRolling(group: Resource, all: Resource[], shortfall: Link, window:
   const made = all.filter(({ createdAt = 0 }) => createdAt > window.from);
   if (!made.some(({ createdAt = 0 }) => createdAt > window.to - lengthOf(window) / 3)) return undefined;
   const summary = `${group.title} was still advancing: it made ${plural(made.length, 'Machine')} during the wait, the last near its end.`;
+  const pause = longestPause(all, window);
+  const steady: Link = {
+    claim: `Its Machines never paused for more than ${formatDuration(pause)}`,
+    evidence: made.slice(-1).map((one) => one.field('metadata.creationTimestamp').cite()),
+    inferred: true,
+  };
   return {
-    links: [shortfall],
-    cause: { kind: timeoutTooShort, summary, culprit: group, topic: group.kind, pace: 'slow', lead: true },
+    links: [shortfall, steady],
+    cause: {
+      kind: timeoutTooShort,
+      summary,
+      culprit: group,
+      topic: group.kind,
+      pace: 'slow',
+      lead: pause > lengthOf(window) / 2,
+    },
   };
 }
 
@@ -117,7 +131,19 @@ export const machineGroup = defineRule({
     // A control plane adds its next Machine only once the others are healthy.
     if (findings.length === 0 && shortfall && isControlPlane(group))
       findings.push(...followLaggards(group, machines, 'ready', window));
-    if (findings.length > 0) return findings;
+    // A group whose controller is dead or failing leaves its Machines looking guilty: their conditions go stale.
+    const behind = shortfall ?? findings[0]?.links[0];
+    const itself: Finding[] = behind
+      ? [
+          {
+            links: [behind],
+            next: { about: 'reconciled', subject: group, window },
+            onlyIfExplained: true,
+            lastResort: true,
+          },
+        ]
+      : [];
+    if (findings.length > 0) return [...findings, ...itself];
     if (shortfall)
       return [
         await notActing(group, shortfall, window, evidence),

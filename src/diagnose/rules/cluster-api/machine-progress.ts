@@ -49,35 +49,31 @@ export function laggingLink(machine: Resource, goal: Goal, window: Span): Link |
   return notReadyLink(machine, window) ?? notReadyLink(machine, window, 'NodeHealthy');
 }
 
-/** The longest that a sibling took to reach the goal, counting only those that made it in time. */
-async function normalDuration(
-  machine: Resource,
-  goal: Goal,
-  window: Span,
-  { objects }: Evidence,
-): Promise<number | undefined> {
+async function siblingsOf(machine: Resource, { objects }: Evidence): Promise<Resource[]> {
   const [owner] = await objects.owners(machine);
-  const siblings = owner
-    ? (await machinesOf(owner, objects)).filter((one) => one.id !== machine.id && !laggingLink(one, goal, window))
-    : [];
-  const durations = siblings
-    .map((one) => (reachedAt(one, goal) ?? Number.NaN) - (one.createdAt ?? Number.NaN))
-    .filter((time) => time >= 0);
-  return durations.length > 0 ? Math.min(...durations) : undefined;
+  return owner ? (await machinesOf(owner, objects)).filter(({ id }) => id !== machine.id) : [];
 }
 
-/** The longest time within the wait in which neither the Machine nor its parts changed. */
-function longestPause(parts: readonly Resource[], window: Span): number {
-  const times = parts.flatMap((part) => [
-    part.createdAt,
-    joinedAt(part),
-    ...conditionsOf(part).map(({ since }) => since),
+/** The median time in which siblings reached the goal, counting only those that made it in time. */
+function normalDuration(siblings: readonly Resource[], goal: Goal, window: Span): number | undefined {
+  const durations = siblings
+    .filter((one) => !laggingLink(one, goal, window))
+    .map((one) => (reachedAt(one, goal) ?? Number.NaN) - (one.createdAt ?? Number.NaN))
+    .filter((time) => time >= 0);
+  return durations.sort((a, b) => a - b)[Math.floor(durations.length / 2)];
+}
+
+/** The longest time within the span in which none of these objects changed. */
+export function longestPause(objects: readonly Resource[], { from, to }: Span): number {
+  const times = objects.flatMap((one) => [
+    one.createdAt,
+    joinedAt(one),
+    ...conditionsOf(one).map(({ since }) => since),
   ]);
-  const start = Math.max(window.from, parts[0]?.createdAt ?? 0);
   const moments = [
-    start,
-    ...times.filter((time) => time !== undefined).filter((time) => time > start && time < window.to),
-    window.to,
+    from,
+    ...times.filter((time) => time !== undefined).filter((time) => time > from && time < to),
+    to,
   ].sort((a, b) => a - b);
   return Math.max(...moments.map((time, index) => time - (moments[index - 1] ?? time)));
 }
@@ -98,12 +94,14 @@ export async function progressOf(
   window: Span,
   evidence: Evidence,
 ): Promise<Progress> {
-  const [reached, normal] = [reachedAt(machine, goal), await normalDuration(machine, goal, window, evidence)];
+  const siblings = await siblingsOf(machine, evidence);
+  const [reached, normal] = [reachedAt(machine, goal), normalDuration(siblings, goal, window)];
+  const began = Math.max(window.from, machine.createdAt ?? 0);
   const took = (reached ?? window.to) - (machine.createdAt ?? window.from);
-  const pause = longestPause([machine, ...parts], window);
+  const pause = longestPause([machine, ...parts], { from: began, to: window.to });
   const isSteady = pause <= lengthOf(window) * (reached ? 0.6 : 0.3);
   let pace: Progress['pace'] = isSteady ? 'normal' : 'unclear';
-  if (normal !== undefined) pace = took <= 1.5 * normal + 15_000 ? 'normal' : 'abnormal';
+  if (normal !== undefined) pace = took <= 2 * normal + 10_000 ? 'normal' : 'abnormal';
 
   const spent = `${reached ? 'It took' : 'It had waited'} ${formatDuration(took)}`;
   const comparison: Link = {
@@ -120,7 +118,10 @@ export async function progressOf(
     ? `got there ${formatDuration(Math.max(0, reached - window.to))} after`
     : 'was still advancing at the end of';
   const summary = `Nothing was found broken: ${machine.title} ${outcome} a wait of ${formatDuration(lengthOf(window))}.`;
-  const isCertain = pace === 'normal' && (reached !== undefined || (normal !== undefined && took <= normal));
+  // A Machine that was made late, with no sibling to wait for, was held back or replaces one that failed.
+  const beganLate = longestPause(siblings, { from: window.from, to: began }) > 0.4 * lengthOf(window);
+  const isCertain =
+    pace === 'normal' && !beganLate && (reached !== undefined || (normal !== undefined && took <= normal));
   return {
     pace,
     comparison: pace === 'normal' ? comparison : undefined,

@@ -1,5 +1,5 @@
-import type { LogEntry, LogFile, Logs } from '../../../evidence/logs/logs.ts';
-import { latestTimeOf } from '../../../evidence/objects/latest-time.ts';
+import type { Evidence } from '../../../evidence/evidence.ts';
+import type { LogFile } from '../../../evidence/logs/logs.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { controllerDown, controllerPanic } from '../../causes/controller.ts';
 import type { Cause, Finding, Question, Span } from '../../rule.ts';
@@ -7,77 +7,35 @@ import { defineRule } from '../../rule.ts';
 import { lengthOf } from '../../window.ts';
 import { clock, gist } from '../../wording.ts';
 import { controllerLogsFor, controllerName, controllerOf } from './controller-logs.ts';
+import type { Manager } from './managers.ts';
+import { lastWordIn, managersIn, reconciles } from './managers.ts';
 
-type State = 'waiting' | 'leading' | 'exited';
+const topicOf = (name: string): string => name.replace(/-[a-z0-9]{6,10}-[a-z0-9]{5}$/, '');
 
-/** What controller-runtime and client-go log as a manager comes and goes. */
-const MILESTONES: [State, RegExp][] = [
-  ['waiting', /^attempting to acquire leader lease/i],
-  ['leading', /^successfully acquired lease|^Starting workers/i],
-  [
-    'exited',
-    /leader ?election lost|^Stopping and waiting for|problem running manager|^unable to (?:start|create)|^panic: |^fatal error: /i,
-  ],
-];
-const NEEDLES = [
-  'Starting ',
-  'Registering a ',
-  ' lease',
-  'election lost',
-  'Stopping and waiting for',
-  'roblem running manager',
-  'nable to start',
-  'nable to create',
-  'panic: ',
-  'fatal error: ',
-  'resource lock',
-  'is forbidden: User',
-];
-
-const stateAfter = ({ text }: LogEntry): State | undefined => MILESTONES.find(([, sign]) => sign.test(text))?.[0];
-const appOf = ({ namespace, workload, pod, path }: LogFile): string =>
-  `${namespace}/${workload ?? pod?.replace(/(?:-[a-z0-9]{6,10})?-[a-z0-9]{5}$/, '') ?? path}`;
-
-function servesKind({ message, fields }: LogEntry, { kind, group }: Resource): boolean {
-  if (message.startsWith('Starting '))
-    return fields.controllerKind === kind && (fields.controllerGroup ?? group) === group;
-  // A manager that never led has started no controller, but it does register its kinds' webhooks.
-  return (
-    message.startsWith('Registering a ') &&
-    fields.GVK?.startsWith(`${group}/`) === true &&
-    fields.GVK.endsWith(`Kind=${kind}`)
-  );
-}
-
-/** Each replica's last milestone. A restart writes a new file or goes on in the old one. */
-function lastMilestones(entries: readonly LogEntry[]): LogEntry[] {
-  const inOrder = entries
-    .filter(stateAfter)
-    .toSorted((a, b) => (a.file.restart ?? 0) - (b.file.restart ?? 0) || (a.file === b.file ? a.line - b.line : 0));
-  return [...new Map(inOrder.map((entry) => [entry.file.pod ?? entry.file.path, entry])).values()];
-}
-
-function downFinding(subject: Resource, last: LogEntry, entries: readonly LogEntry[], window: Span): Finding {
+function stopped({ entries, down }: Manager, consequence: string, window: Span): Finding | undefined {
+  if (!down || window.to - down.since < lengthOf(window) / 4) return undefined;
+  const { last, state } = down;
   const [name, culprit] = [controllerName(last.file), controllerOf(last.file)];
   const when = last.at === undefined ? '' : ` at ${clock(last.at)}`;
-  const isWaiting = stateAfter(last) === 'waiting';
-  const what = isWaiting
-    ? `started${when} and never got its leader lease`
-    : `stopped${when} and did not come back: ${gist(last.text)}`;
+  const what =
+    state === 'waiting'
+      ? `started${when} and never got its leader lease`
+      : `stopped${when} and did not come back (${gist(last.text)})`;
   const kind = /^(?:panic|fatal error): /.test(last.text) ? controllerPanic : controllerDown;
   const cause: Cause = {
     kind,
-    summary: `${name} ${what}, so nothing reconciles ${subject.kind}s.`,
+    summary: `${name} ${what}, so ${consequence}.`,
     culprit,
-    topic: name.replace(/-[a-z0-9]{6,10}-[a-z0-9]{5}$/, ''),
+    topic: topicOf(name),
     pace: 'stuck',
   };
-  const error = isWaiting
-    ? entries.findLast(({ file, line, level }) => file === last.file && line > last.line && level === 'error')
-    : last;
+  const error =
+    state === 'waiting'
+      ? entries.findLast(({ file, line, level }) => file === last.file && line > last.line && level === 'error')
+      : last;
   const links = [
     {
-      claim: `Its controller, ${name}, ${what}`,
+      claim: `${name} ${what}`,
       evidence: [last.cite(), ...(error && error !== last ? [error.cite()] : [])],
       about: culprit,
     },
@@ -89,64 +47,96 @@ function downFinding(subject: Resource, last: LogEntry, entries: readonly LogEnt
   };
 }
 
-/** A killed or hung controller says nothing. It shows only by having logged nothing since the object came to need it. */
-async function silentFinding(
+function statusWrittenAt(subject: Resource): number {
+  const writes = subject
+    .field('metadata.managedFields')
+    .items.filter((entry) => entry.key('subresource').text === 'status');
+  return Math.max(0, ...writes.map((entry) => entry.key('time').time ?? 0));
+}
+
+/** A killed or hung controller says nothing. It shows by a log that ends while its object waits and other logs go on. */
+async function silent(
   subject: Resource,
-  files: LogFile[],
+  { files }: Manager,
+  others: LogFile[],
   window: Span,
-  logs: Logs,
+  { logs }: Evidence,
 ): Promise<Finding | undefined> {
+  const finalizers = subject.field('metadata.finalizers').items.map(({ text = '' }) => text);
+  if (subject.deletingSince && !finalizers.some((name) => name.includes(subject.group.split('.').slice(-3).join('.'))))
+    return undefined;
+  const last = await lastWordIn(files, logs);
+  if (!last?.at || window.to - last.at < lengthOf(window) / 3 || statusWrittenAt(subject) > last.at + 5000)
+    return undefined;
   const generation = subject.field('metadata.generation').number ?? 0;
   const isUnseen =
-    subject.key('status').entries.length === 0 ||
-    (subject.field('status.observedGeneration').number ?? generation) < generation;
-  const neededSince =
-    subject.deletingSince ??
-    (isUnseen ? Math.min(latestTimeOf(subject), Math.max(subject.createdAt ?? 0, window.from)) : window.from);
-  const ends = (await Promise.all(files.map((file) => logs.tail(file, 20))))
-    .flat()
-    .filter(({ at }) => at !== undefined);
-  const last = ends.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0)).at(-1);
-  if (!last?.at || last.at >= neededSince + 1000 || window.to - neededSince < lengthOf(window) / 3) return undefined;
+    (subject.key('status').entries.length === 0 && (subject.createdAt ?? 0) > last.at - 1000) ||
+    (subject.field('status.observedGeneration').number ?? generation) < generation ||
+    (subject.deletingSince ?? 0) > last.at;
+  const othersGoOn =
+    ((
+      await lastWordIn(
+        others.filter(({ workload }) => workload),
+        logs,
+      )
+    )?.at ?? 0) > window.to;
+  if (!isUnseen && !othersGoOn) return undefined;
   const [name, culprit] = [controllerName(last.file), controllerOf(last.file)];
+  const claim = `Its controller, ${name}, logged nothing after ${clock(last.at)}${othersGoOn ? ', while other controllers went on' : ''}`;
   return {
-    links: [
-      {
-        claim: `Its controller, ${name}, logged nothing after ${clock(last.at)}`,
-        evidence: [last.cite()],
-        about: culprit,
-        inferred: true,
-      },
-    ],
+    links: [{ claim, evidence: [last.cite()], about: culprit, inferred: true }],
     cause: {
       kind: controllerDown,
       summary: `${name} fell silent at ${clock(last.at)}, and has not acted on ${subject.title} since.`,
       culprit,
-      topic: name,
+      topic: topicOf(name),
       pace: 'stuck',
-      lead: !isUnseen && !subject.deletingSince,
     },
-    missing: [`The state of ${name}'s Pod, to tell a dead controller from a log that was cut off.`],
+    missing: [`The state of ${name}'s Pod, to tell why it stopped.`],
   };
 }
 
-function forbiddenFinding(entries: readonly LogEntry[], window: Span): Finding | undefined {
+/** A manager that may not list a kind never finishes starting, and in the end exits for that. */
+function forbidden({ entries }: Manager, window: Span): Finding[] {
   const denied = entries.filter(
     ({ text, at = window.to }) =>
-      /failed to (?:list|watch)/i.test(text) && text.includes('is forbidden: User') && at >= window.from,
+      /failed to (?:list|watch)/i.test(text) && text.includes('forbidden: User') && at >= window.from - 180_000,
   );
   const last = denied.at(-1);
-  if (!last || denied.length < 2) return undefined;
+  if (!last || denied.length < 2) return [];
   const links = [
     {
       claim: `Its controller, ${controllerName(last.file)}, cannot fill its cache: ${gist(last.text)}`,
-      evidence: [last.cite('is forbidden')],
+      evidence: [last.cite('forbidden')],
     },
   ];
-  return {
-    links,
-    next: { about: 'error', subject: controllerOf(last.file), text: last.text, citation: last.cite(), window },
-  };
+  return [
+    {
+      links,
+      next: { about: 'error', subject: controllerOf(last.file), text: last.text, citation: last.cite(), window },
+    },
+  ];
+}
+
+/** Where the dump has the manager's Pod, that may show why it is down. */
+async function withPods(
+  finding: Finding | undefined,
+  { files }: Manager,
+  window: Span,
+  { objects }: Evidence,
+): Promise<Finding[]> {
+  if (!finding) return [];
+  const pods = await Promise.all(
+    files.map(({ pod = '', namespace }) => objects.get({ kind: 'Pod', namespace, name: pod })),
+  );
+  const aboutPods = pods.flatMap((pod): Question[] => (pod ? [{ about: 'ready', subject: pod, window }] : []));
+  return [
+    {
+      ...finding,
+      next: [finding.next ?? [], aboutPods].flat(),
+      cause: finding.cause && { ...finding.cause, general: true },
+    },
+  ];
 }
 
 export const controllerDownRule = defineRule({
@@ -154,40 +144,32 @@ export const controllerDownRule = defineRule({
   answers: ['reconciled'],
   general: true,
   causes: [controllerDown, controllerPanic],
-  async apply({ subject, window }, { logs, objects }) {
-    const files = controllerLogsFor(subject, logs);
-    const isRelevant = (entry: LogEntry): boolean =>
-      servesKind(entry, subject) ||
-      stateAfter(entry) !== undefined ||
-      /resource lock|is forbidden: User|lease/.test(entry.text);
-    const entries = await logs.search(files, { containing: NEEDLES, to: window.to, where: isRelevant });
-    const findings: (Finding | undefined)[] = [];
-    for (const app of new Set(entries.filter((entry) => servesKind(entry, subject)).map(({ file }) => appOf(file)))) {
-      const [own, ownFiles] = [
-        entries.filter(({ file }) => appOf(file) === app),
-        files.filter((file) => appOf(file) === app),
-      ];
-      const replicas = lastMilestones(own);
-      const last = replicas.toSorted((a, b) => (a.at ?? window.to) - (b.at ?? window.to)).at(-1);
-      const led = own.findLast((entry) => stateAfter(entry) === 'leading');
-      const downSince = own.find((entry) => stateAfter(entry) && (entry.at ?? 0) > (led?.at ?? 0))?.at ?? window.from;
-      const isDown =
-        last &&
-        replicas.every((entry) => stateAfter(entry) !== 'leading') &&
-        window.to - downSince >= lengthOf(window) / 4;
-      const finding = isDown
-        ? downFinding(subject, last, own, window)
-        : (forbiddenFinding(own, window) ?? (await silentFinding(subject, ownFiles, window, logs)));
-      // Where the dump has the controller's Pod, that may show why it is down.
-      const pods =
-        finding?.cause?.kind === controllerDown
-          ? await Promise.all(
-              ownFiles.map(({ pod = '', namespace }) => objects.get({ kind: 'Pod', namespace, name: pod })),
-            )
-          : [];
-      const aboutPods = pods.flatMap((pod): Question[] => (pod ? [{ about: 'ready', subject: pod, window }] : []));
-      findings.push(finding && { ...finding, next: [...[finding.next ?? []].flat(), ...aboutPods] });
+  async apply({ subject, window }, evidence) {
+    const files = controllerLogsFor(subject, evidence.logs);
+    const findings: Finding[] = [];
+    for (const manager of (await managersIn(files, window, evidence.logs)).filter((one) => reconciles(one, subject))) {
+      const others = files.filter((file) => !manager.files.includes(file));
+      const down =
+        stopped(manager, `nothing reconciles ${subject.kind}s`, window) ??
+        (await silent(subject, manager, others, window, evidence));
+      findings.push(...forbidden(manager, window), ...(await withPods(down, manager, window, evidence)));
     }
-    return findings.filter((finding) => finding !== undefined);
+    return findings;
+  },
+});
+
+/** A manager serves its webhooks with or without the lease, so here only an exit counts. */
+export const webhookServerDown = defineRule({
+  name: 'webhook-server-down',
+  answers: ['serving'],
+  causes: [controllerDown, controllerPanic],
+  async apply({ service, window }, evidence) {
+    const [manager, ...others] = await managersIn(
+      evidence.logs.files({ of: 'pod', namespace: service.namespace }),
+      window,
+      evidence.logs,
+    );
+    if (manager?.down?.state !== 'exited' || others.length > 0) return undefined;
+    return withPods(stopped(manager, 'its webhooks do not answer', window), manager, window, evidence);
   },
 });

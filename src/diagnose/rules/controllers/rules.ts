@@ -1,5 +1,5 @@
 import type { Rule } from '../../rule.ts';
-import { controllerDownRule } from './controller-down.ts';
+import { controllerDownRule, webhookServerDown } from './controller-down.ts';
 import { controllerWorkload } from './controller-workload.ts';
 import { reconcileErrors } from './reconcile-errors.ts';
 import { reportedErrors } from './reported-errors.ts';
@@ -9,4 +9,5 @@ export const CONTROLLER_RULES: readonly Rule[] = [
   reportedErrors,
   controllerDownRule,
   controllerWorkload,
+  webhookServerDown,
 ];

@@ -10,19 +10,21 @@ export const forbidden = defineRule({
   async apply({ subject, text }, { logs, objects }) {
     const [, user = '', verb, resource] = FORBIDDEN.exec(text) ?? [];
     const [, namespace, account] = /^system:serviceaccount:([^:]+):(.+)$/.exec(user) ?? [];
-    if (!account) return undefined;
-    const pod = (await objects.list({ kind: 'Pod', namespace })).find(
+    // With no object in sight, a refused user may be the test's own.
+    if (!user || (!account && !subject)) return undefined;
+    const who = account ? `ServiceAccount ${namespace}/${account}` : `user ${user}`;
+    const pod = (namespace ? await objects.list({ kind: 'Pod', namespace }) : []).find(
       (one) => (one.field('spec.serviceAccountName').text ?? 'default') === account,
     );
-    const workload = logs.files({ namespace }).find((file) => file.workload)?.workload;
+    const workload = logs.files({ namespace: namespace ?? '-' }).find((file) => file.workload)?.workload;
     return {
       links: [],
       cause: {
         kind: controllerForbidden,
-        summary: `RBAC forbids ServiceAccount ${namespace}/${account} to ${verb} ${resource}.`,
+        summary: `RBAC forbids ${who} to ${verb} ${resource}.`,
         culprit: pod ?? (workload ? { kind: 'Deployment', namespace, name: workload } : subject),
         topic: `${verb} ${resource}`,
-        fix: `Grant ${verb} on ${resource} to ServiceAccount ${namespace}/${account}.`,
+        fix: `Grant ${verb} on ${resource} to ${who}.`,
         pace: 'stuck',
       },
     };

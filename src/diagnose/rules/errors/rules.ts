@@ -4,6 +4,7 @@ import { cloudErrorRule } from './cloud-error.ts';
 import { errorInMessage } from './error-in-message.ts';
 import { forbidden } from './forbidden.ts';
 import { hostError } from './host-error.ts';
+import { missingObject } from './missing-object.ts';
 import { missingVariableRule } from './missing-variable.ts';
 import { webhookError } from './webhook-error.ts';
 
@@ -13,6 +14,7 @@ export const ERROR_RULES: readonly Rule[] = [
   cloudErrorRule,
   forbidden,
   hostError,
+  missingObject,
   missingVariableRule,
   apiServerError,
 ];

@@ -49,10 +49,11 @@ export const webhookError = defineRule({
     const webhook = (failed ?? denied)?.slice(1).find(Boolean);
     if (!webhook) return undefined;
     const service = await serviceOf(webhook, text, objects);
-    const blamed = { culprit: service ?? subject, topic: webhook };
+    // An error that a controller keeps meeting holds its object up. One that a test met once says nothing of pace.
+    const blamed = { culprit: service ?? subject, topic: webhook, pace: subject && ('stuck' as const) };
     if (!failed) {
       const summary = `Webhook ${webhook} denied the request: ${gist(text.slice(text.indexOf(' denied ')).replace(/^[^:]*: */, ''), /^/)}.`;
-      return { links: [], cause: { kind: webhookDenied, summary, pace: 'stuck', ...blamed } };
+      return { links: [], cause: { kind: webhookDenied, summary, ...blamed } };
     }
     const how = gist(TRANSPORT.exec(text)?.[0] ?? text);
     if (/^(?:x509|tls): /.test(how)) {
@@ -76,7 +77,10 @@ export const webhookError = defineRule({
             },
           ]
         : [],
-      next: backends.map((backend): Question => ({ about: 'ready', subject: backend, window })),
+      next: [
+        ...backends.map((backend): Question => ({ about: 'ready', subject: backend, window })),
+        ...(service ? [{ about: 'serving', service, window } as const] : []),
+      ],
       cause: {
         kind: webhookUnreachable,
         summary: `The API server could not reach webhook ${webhook}: ${how}.`,

@@ -1,0 +1,94 @@
+import type { LogEntry, LogFile, Logs } from '../../../evidence/logs/logs.ts';
+import type { Resource } from '../../../evidence/objects/resource.ts';
+import type { Span } from '../../rule.ts';
+
+/** One controller manager, across its replicas and restarts, as its logs show it up to the end of the wait. */
+export type Manager = {
+  files: LogFile[];
+  /** What it logged of its start, its lease, its exit and requests that RBAC refused. */
+  entries: LogEntry[];
+  /** If no replica leads: the last thing that one of them did, and since when none has led. */
+  down?: { last: LogEntry; state: 'waiting' | 'exited'; since: number };
+};
+
+type State = 'waiting' | 'leading' | 'exited';
+
+/** What controller-runtime and client-go log as a manager comes and goes. */
+const MILESTONES: [State, RegExp][] = [
+  ['waiting', /^attempting to acquire leader lease/i],
+  ['leading', /^successfully acquired lease|^Starting workers/i],
+  [
+    'exited',
+    /leader ?election lost|^Stopping and waiting for|problem running manager|^unable to (?:start|create) (?:manager|controller|webhook)|^panic: |^fatal error: /i,
+  ],
+];
+const NEEDLES = [
+  'Starting ',
+  'Registering a ',
+  'lease',
+  'election lost',
+  'Stopping and waiting',
+  'running manager',
+  'nable to start',
+  'nable to create',
+  'panic: ',
+  'fatal error: ',
+  'forbidden: User',
+];
+const OF_INTEREST = /^Starting |^Registering a |resource lock|\blease\b|forbidden: User/;
+
+const stateAfter = ({ text }: LogEntry): State | undefined => MILESTONES.find(([, sign]) => sign.test(text))?.[0];
+
+const appOf = ({ namespace, workload, pod, path }: LogFile): string =>
+  `${namespace}/${workload ?? pod?.replace(/(?:-[a-z0-9]{6,10})?-[a-z0-9]{5}$/, '') ?? path}`;
+
+export function reconciles({ entries }: Manager, { kind, group }: Resource): boolean {
+  return entries.some(({ message, fields }) => {
+    // Every Cluster API provider keeps a cache of Clusters, without being their controller.
+    if (message.startsWith('Starting '))
+      return (
+        fields.controllerKind === kind &&
+        (fields.controllerGroup ?? group) === group &&
+        !fields.controller?.endsWith('cache')
+      );
+    // A manager that never led has started no controller, but it does register its kinds' webhooks.
+    return (
+      message.startsWith('Registering a ') && fields.GVK?.startsWith(`${group}/`) && fields.GVK.endsWith(`Kind=${kind}`)
+    );
+  });
+}
+
+function downtimeIn(entries: readonly LogEntry[], window: Span): Manager['down'] {
+  // A restart writes a new file, or goes on in the old one.
+  const milestones = entries
+    .filter(stateAfter)
+    .toSorted((a, b) => (a.file.restart ?? 0) - (b.file.restart ?? 0) || (a.file === b.file ? a.line - b.line : 0));
+  const replicas = [...new Map(milestones.map((entry) => [entry.file.pod ?? entry.file.path, entry])).values()];
+  const last = replicas.toSorted((a, b) => (a.at ?? window.to) - (b.at ?? window.to)).at(-1);
+  const state = last && stateAfter(last);
+  if (!last || !state || state === 'leading' || replicas.some((entry) => stateAfter(entry) === 'leading'))
+    return undefined;
+  const led = entries.findLast((entry) => stateAfter(entry) === 'leading')?.at ?? 0;
+  return { last, state, since: entries.find((entry) => stateAfter(entry) && (entry.at ?? 0) > led)?.at ?? window.from };
+}
+
+export async function managersIn(files: readonly LogFile[], window: Span, logs: Logs): Promise<Manager[]> {
+  const all = await logs.search(files, {
+    containing: NEEDLES,
+    to: window.to,
+    where: (entry) => OF_INTEREST.test(entry.text) || stateAfter(entry) !== undefined,
+  });
+  return [...new Set(all.map(({ file }) => appOf(file)))].map((app) => {
+    const entries = all.filter(({ file }) => appOf(file) === app);
+    return { files: files.filter((file) => appOf(file) === app), entries, down: downtimeIn(entries, window) };
+  });
+}
+
+/** The last entry that has a time, in any of these logs. */
+export async function lastWordIn(files: readonly LogFile[], logs: Logs): Promise<LogEntry | undefined> {
+  const ends = (await Promise.all(files.map((file) => logs.tail(file, 20)))).flat();
+  return ends
+    .filter(({ at }) => at !== undefined)
+    .sort((a, b) => (a.at ?? 0) - (b.at ?? 0))
+    .at(-1);
+}
