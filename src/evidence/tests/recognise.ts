@@ -9,9 +9,9 @@ const KUBERNETES_OBJECT =
 
 /** Words that only a test runner prints. A prefix may stand before them. */
 export const RUNNER_OUTPUT =
-  /Running Suite: |Ran \d+ of \d+ Specs|\d Passed \| \d| - \d+\/\d+ specs |\[(?:FAILED|FAIL|PANICKED|TIMEDOUT|INTERRUPTED)\] |STEP: |• (?:Failure|\[)|=== (?:RUN|FAIL:|CONT|NAME) |--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)[ \t]+\S+[ \t]+(?:[\d.]+s|\(cached\)|\[\w+ failed\])|"Action": ?"|DONE \d+ (?:tests?|runs)|(?:out|Failed|trying|cancelled|\)|early) after [\d.]+s\.|Expected\r?\n.{0,200}<|Expected (?:success|object)|Unexpected error:|The function passed to |🔴 FAIL:|^\s*Timed out waiting for /;
+  /Running Suite: |Ran \d+ of \d+ Specs|\d Passed \| \d| - \d+\/\d+ specs |\[(?:FAILED|FAIL|PANICKED|TIMEDOUT|INTERRUPTED)\] |STEP: |• (?:Failure|\[)|=== (?:RUN|FAIL:|CONT|NAME) |--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)[ \t]+\S+[ \t]+(?:[\d.]+s|\(cached\)|\[\w+ failed\])|"Action": ?"(?:start|run|output|pass|fail|skip|build-output)"|DONE \d+ (?:tests?|runs)|(?:out|Failed|trying|cancelled|\)|early) after [\d.]+s\.|Expected\r?\n.{0,200}<|Expected (?:success|object)|Unexpected error:|The function passed to |🔴 FAIL:|^\s*Timed out waiting for /;
 const JOB_LOG =
-  /##\[(?:group|section|error|command)\]|\[Pipeline\] |Running with gitlab-runner|^(?:Docker in Docker enabled|Activated service account|wrapper\.sh\]|make(?:\[\d+\])?: |go: downloading |\+{1,3} [\w./]+[ =]|\$ git (?:init|fetch))|"component":"entrypoint"/m;
+  /##\[(?:group|section|error|command)\]|\[Pipeline\] |Running with gitlab-runner|^(?:Docker in Docker enabled|Activated service account|wrapper\.sh\]|make(?:\[\d+\])?: |go: downloading |\+{1,3} (?:make|go|ginkgo|\S*(?:hack|scripts)\/\S+)\b|\$ git (?:init|fetch))|"component":"entrypoint"/m;
 /** klog, journald and CRI lines. A component may quote a test's words, and systemd prints `[FAILED]` itself. */
 const COMPONENT_LINE =
   /^(?:[IWEF]\d{4} \d\d:|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:[\d.]+ \S+ \S+: |\S+ std(?:out|err) [FP] |time="|\[ *\d+\.\d+\] |\[(?: {2}OK {2}|FAILED)\] (?:Started|Reached|Failed to) ).*/gm;

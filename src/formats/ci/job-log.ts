@@ -7,7 +7,8 @@ const STAMP =
 
 /** Words with which a test runner begins a line. What stands before them was put there by something else. */
 const RUNNER_WORDS =
-  /=== RUN |--- (?:PASS|FAIL): |Running Suite: |Ran \d+ of \d+ Specs|(?:[•+] )?\[FAILED\] |STEP: |\{"(?:Time|Action)":"/;
+  /=== (?:RUN|FAIL:|SKIP:) |DONE \d+ (?:tests|runs)|--- (?:PASS|FAIL): |Running Suite: |Ran \d+ of \d+ Specs|(?:[•+] )?\[FAILED\] |STEP: |\{"(?:Time|Action)":"/;
+const MAY_BE_INDENTED = /^(?:---|\[FAILED|STEP)/;
 const LONGEST_PREFIX = 150;
 const MOST_PREFIXES = 8;
 
@@ -41,8 +42,9 @@ function learnPrefixes(lines: Line[]): RegExp | undefined {
     const neighbours = lines.slice(Math.max(0, index - 1), index + 3);
     const shape = shapeOf(prefix);
     if (neighbours.length < 3 || !neighbours.every((one) => shapeOf(one.text).startsWith(shape))) continue;
-    patterns.push(shape.replace(/\W/g, '\\$&').replaceAll('0', '\\d+'));
-    known = new RegExp(`^(?:${patterns.join('|')}) ?`);
+    const gap = MAY_BE_INDENTED.test(text.slice(column)) ? 1 : column - prefix.length;
+    patterns.push(`${shape.replace(/\W/g, '\\$&').replaceAll('0', '\\d+')} {0,${gap}}`);
+    known = new RegExp(`^(?:${patterns.join('|')})`);
   }
   return known;
 }

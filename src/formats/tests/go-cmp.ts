@@ -14,6 +14,8 @@ const HEADING = /^.*?(?:to be comparable, diff|\(-\w+,? \+\w+\)):/;
 const ELISION = /^\s*\.\.\. \/\/ .*\b(?:identical|ignored|removed|inserted|modified)\b/;
 const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U([\da-f]{8})|(&#34;|&quot;|.))/g;
 const ESCAPED: Record<string, string> = { n: '\n', t: '\t', r: '\r', '&#34;': '"', '&quot;': '"' };
+const SIGN = /^ *([-+])(?: |$)/;
+const QUOTES = /^\s*"""[,)]?$/;
 const GAP = '\n…\n';
 
 /** Rebuilds both sides of the first go-cmp diff in these lines. */
@@ -30,40 +32,44 @@ function rowsOf(lines: Citation[]): Row[] {
   const hasTabs = texts.some((text) => text.includes('\t'));
   const rows: Row[] = [];
   let depth = 0;
-  let quoted = false;
+  let blockMargin: number | undefined;
   for (const [index, citation] of lines.entries()) {
     const text = texts[index] ?? '';
-    if (text === '' && !quoted) continue;
-    // In a `"""` block a YAML list item begins with `- ` too. Only a sign has a tab after it, or else stands first.
-    const signed = (quoted && hasTabs ? /^ *([-+]) (?=\t)|^ *([-+])$/ : quoted ? /^([-+]) / : /^ *([-+])(?: |$)/).exec(
-      text,
-    );
-    const row = { sign: signed?.[1] ?? signed?.[2] ?? '', text: text.slice(signed?.[0].length ?? 0), citation };
-    const bare = row.text.trim();
-    rows.push(row);
-    if (/^"""[,)]?$/.test(bare)) quoted = !quoted;
-    else if (!quoted) {
-      const closes = /^[})]/.test(bare);
-      depth += Number(/[{(]$/.test(bare)) - Number(closes);
-      if (closes && depth <= 0 && row.sign !== '-') break;
+    if (blockMargin !== undefined && !QUOTES.test(text)) {
+      rows.push({ ...blockRow(text, blockMargin, hasTabs), citation });
+      continue;
     }
+    if (text === '') continue;
+    const [mark = '', sign = ''] = SIGN.exec(text) ?? [];
+    const bare = text.slice(mark.length).trim();
+    rows.push({ sign, text: bare, citation });
+    if (QUOTES.test(bare)) blockMargin = blockMargin === undefined ? text.indexOf('"') : undefined;
+    const closes = /^[})]/.test(bare);
+    depth += Number(/[{(]$/.test(bare)) - Number(closes);
+    if (closes && depth <= 0 && sign !== '-') break;
   }
   return rows;
+}
+
+/** A YAML list item begins with `- ` too. A sign stands left of the block, or in a flattened paste has a tab after it. */
+function blockRow(text: string, margin: number, hasTabs: boolean): Pick<Row, 'sign' | 'text'> {
+  const [mark = '', sign = ''] = SIGN.exec(text) ?? [];
+  if (margin > 0) return { sign: text.indexOf(sign) < margin ? sign : '', text: text.slice(margin) };
+  const isSign = !hasTabs || text[mark.length] === '\t';
+  return isSign ? { sign, text: text.slice(mark.length).replace(/^\t+/, '') } : { sign: '', text };
 }
 
 function sideOf(rows: Row[], otherSign: string): string {
   let side = '';
   let form: 'value' | 'lines' | 'chunks' = 'value';
   let joint = '';
-  let tabs = 0;
+
   const own = rows.filter(({ sign }) => sign !== otherSign);
   own.forEach(({ text }, index) => {
     const bare = text.trim();
     if (ELISION.test(text)) side += side.endsWith('\n') ? GAP.slice(1) : GAP;
-    else if (/^"""[,)]?$/.test(bare)) {
-      form = form === 'lines' ? 'value' : 'lines';
-      tabs = text.split('\t').length - 1;
-    } else if (form === 'lines') side += `${tabs > 0 ? text.replace(new RegExp(`^ *\t{1,${tabs}}`), '') : text}\n`;
+    else if (QUOTES.test(bare)) form = form === 'lines' ? 'value' : 'lines';
+    else if (form === 'lines') side += `${text}\n`;
     else if (form === 'chunks' && bare.startsWith('}, "')) {
       form = 'value';
       side += side.endsWith('\n') ? '' : '\n';

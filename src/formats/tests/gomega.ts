@@ -151,6 +151,10 @@ const SAYS_NOTHING =
 
 /** The one line that says most, for any runner's message. */
 export function headline(message: string): string {
+  // Python ends with what went wrong, and pytest marks it with an E.
+  const python =
+    /^(?:Traceback |self = <)/.test(message) && (/^E {3}(.*)/m.exec(message)?.[1] ?? message.trim().split('\n').at(-1));
+  if (python) return clipped(python.trim(), LONGEST_HEADLINE);
   const { description, error, actual, matcher, expected } = parseGomega(message);
   // Cluster API describes some waits with the object as JSON, and Azure opens its errors with the request.
   const said = description?.startsWith('{') ? '' : firstWords(description);

@@ -73,6 +73,9 @@ function changeIn(body: Citation[]): Pick<UnstableObject, 'diff' | 'resourceVers
 
 function entriesOf(lines: Citation[]): Map<string, Entry> {
   const entries = new Map<string, Entry>();
+  // The first poll is compared with nothing, and then every key looks new.
+  if (lines.some(({ quote }) => /^\s*\+\s+nil,?$/.test(quote)) && !lines.some(({ quote }) => SECTION.test(quote)))
+    return entries;
   for (const citation of lines) {
     const [, sign, key = '', version = ''] = ENTRY.exec(citation.quote) ?? [];
     if (sign) entries.set(key, { [sign]: { version, citation }, ...entries.get(key) });

@@ -51,7 +51,7 @@ export function readGoJson(lines: Line[]): { reports: TestReport[]; printed: Lin
     open.set(Package, run);
     const attempt = typeof Test === 'string' ? run.latest.get(Test) : undefined;
     for (const line of said) {
-      if (!GO_FRAME.test(line.text)) print(run, line, attempt);
+      if (!GO_FRAME.test(line.text) || !line.text.includes(Test ?? '')) print(run, line, attempt);
       else {
         survive(run);
         if (attempt) attempt.heading = line;
@@ -59,10 +59,11 @@ export function readGoJson(lines: Line[]): { reports: TestReport[]; printed: Lin
     }
     const ends = Action === 'pass' || Action === 'fail' || Action === 'skip';
     if (typeof Test === 'string') {
-      if (Action === 'run') begin(run, Test).startedAt = at;
+      const heading = { ...source, text: Test, at };
+      if (Action === 'run') begin(run, Test, heading);
       if (attempt && (Action === 'pause' || Action === 'cont')) attempt.paused = Action === 'pause';
       if (attempt && Action === 'cont') attempt.startedAt = at;
-      if (ends) finish(run, Test, Action, event.Elapsed);
+      if (ends) finish(run, Test, Action, event.Elapsed).heading ??= heading;
     } else if (ends) {
       run.passed =
         Action === 'skip' || (Action === 'pass' && run.attempts.length === 0) ? undefined : Action === 'pass';

@@ -6,7 +6,7 @@ const TURN = /^\s*=== (RUN|PAUSE|CONT|NAME)(?: +(\S+))?$/;
 // A test that prints no newline leaves its last words in front of this.
 const RESULT = /--- (PASS|FAIL|SKIP): (\S+)(?: \((-?[\d.]+)(?:s| seconds)\))?$/;
 const PACKAGE = /^\s*(ok|FAIL)\s+(\S+)\s+(?:[\d.]+s\b|\(cached\)|\[(?:build|setup) failed\])/;
-const GINKGO = /^(?:Running Suite: |Ran \d+ of \d+ Specs)/;
+const GINKGO = /^ {0,4}(?:Running Suite: |Ran \d+ of \d+ Specs)/;
 const BUILD_HEADING = /^# (\S+)(?: \[(\S+)\.test\])?$/;
 
 /** The text of `go test`, with or without `-v`: a report for each run of each package. */
@@ -18,11 +18,17 @@ export function readGoText(lines: Line[]): TestReport[] {
   /** The tests whose `--- FAIL:` lines enclose this one, outermost first. */
   let ended: { attempt: Attempt; indent: number }[] = [];
   let ginkgoRan = false;
+  let ginkgoIndent = 0;
 
   for (const line of lines) {
     const { text } = line;
+    // Ginkgo indents what its specs print, which may be another run's results.
+    if (run.inGinkgo && indentOf(text) > ginkgoIndent) {
+      print(run, line, owner);
+      continue;
+    }
     const turn = TURN.exec(text);
-    const result = !turn && text.includes('--- ') && !/\.go:\d+: /.test(text) ? RESULT.exec(text) : null;
+    const result = text.includes('--- ') ? resultOf(text, owner?.heading ?? ended[0]?.attempt.heading) : null;
     const closing = PACKAGE.exec(text);
     // A test binary run by hand ends with a bare PASS or FAIL, and no line that names its package.
     if ((turn || result) && run.passed !== undefined) {
@@ -66,14 +72,23 @@ export function readGoText(lines: Line[]): TestReport[] {
     } else {
       if (GINKGO.test(text)) {
         survive(run);
-        run.inGinkgo = text.startsWith('Running');
+        run.inGinkgo = text.includes('Running');
+        ginkgoIndent = indentOf(text);
+        if (owner) owner.wrapsGinkgo = true;
+        else ginkgoRan = true;
       }
-      if (GINKGO.test(text) && owner) owner.wrapsGinkgo = true;
-      else if (GINKGO.test(text)) ginkgoRan = true;
+
       print(run, line, owner ?? speakerOf(text, ended));
     }
   }
   return [...runs, run].map(reportOf);
+}
+
+/** A test may log another run's results. Go itself indents only those of subtests. */
+function resultOf(text: string, enclosing: Line | undefined): RegExpExecArray | null {
+  const result = /\.go:\d+: /.test(text) ? null : RESULT.exec(text);
+  const isIndented = enclosing !== undefined && indentOf(text) > indentOf(enclosing.text);
+  return isIndented && !result?.[2]?.includes('/') ? null : result;
 }
 
 /** Without `-v` a test's lines follow its result, further indented. So does a panic, and a paste, unindented. */
