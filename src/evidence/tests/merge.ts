@@ -130,7 +130,7 @@ function combined(sightings: Sightings, reruns: Set<FileReport>): TestResult {
     ...best.test,
     name: sightings[0].test.name,
     labels: sightings[0].test.labels,
-    suite: sightings.map((one) => one.test.suite).reduce((a, b) => ((b?.length ?? 0) > (a?.length ?? 0) ? b : a)),
+    suite: sightings.map((one) => one.test.suite).reduce((a, b) => (a === undefined || b?.endsWith(`/${a}`) ? b : a)),
     durationMs: best.test.durationMs ?? others.find((one) => one.durationMs !== undefined)?.durationMs,
     output:
       best.test.output.length > 0 ? best.test.output : (others.find(({ output }) => output.length > 0)?.output ?? []),

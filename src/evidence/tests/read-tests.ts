@@ -12,7 +12,7 @@ import type { Counts, SuiteFailure, TestReport } from '../../formats/tests/test-
 import type { TestResult } from '../../formats/tests/test-result.ts';
 import { countTests } from './counts.ts';
 import { type FileReport, fullName, mergeTests } from './merge.ts';
-import { formatOf, RUNNER_OUTPUT, type TestFormat } from './recognise.ts';
+import { RUNNER_OUTPUT, type TestFormat, unwrapped } from './recognise.ts';
 import { withRoles } from './roles.ts';
 
 export type JobLog = { path: string; readonly lines: Citation[] };
@@ -42,9 +42,9 @@ const FORMATS: TestFormat[] = ['ginkgo-json', 'xml', 'console'];
 export async function readTests(files: TextFile[], warn: Warn): Promise<TestRun> {
   const jobLogs: JobLog[] = [];
   const reports = files
-    .flatMap(({ path, text }): FileReport[] => {
-      const format = formatOf(text);
-      const read = readFile({ path, text: text.replace(/^\uFEFF/, '') }, format, jobLogs);
+    .flatMap(({ path, text: saved }): FileReport[] => {
+      const { text, format } = unwrapped(saved);
+      const read = readFile({ path, text }, format, jobLogs);
       for (const problem of new Set(read.map((report) => report.problem))) if (problem) warn(path, problem);
       return read.map((report) => ({ ...report, path, format }));
     })
@@ -95,6 +95,9 @@ function readFile({ path, text }: TextFile, format: TestFormat, jobLogs: JobLog[
   const isEmpty = reports.every(
     ({ tests, summaries, verdicts }) => !tests.length && !summaries?.length && !verdicts?.length,
   );
+  if (isEmpty && !events && /"Action": ?"run"/.test(text)) {
+    return [{ tests: [], problem: 'The go test events are not one to a line, as go test -json writes them.' }];
+  }
   return isEmpty ? [...reports, ...readBareFailure(lines)] : reports;
 }
 

@@ -1,8 +1,9 @@
-import { withoutColour } from '../../formats/tests/lines.ts';
+import { readJobLog } from '../../formats/ci/job-log.ts';
+import { textOf, withoutColour } from '../../formats/tests/lines.ts';
 
 export type TestFormat = 'xml' | 'ginkgo-json' | 'console';
 
-const GINKGO_JSON = /^\s*\[\s*\{\s*"Suite(?:Path|Description)"\s*:/;
+const GINKGO_JSON = /^\s*\[\s*\{[\s\S]{0,300}"(?:SuitePath|SuiteDescription|PreRunStats|SpecReports)"\s*:/;
 const JUNIT = /<test(?:suites?|case)[\s/>]/;
 const KUBERNETES_OBJECT =
   /^(?:#.*\n|---\r?\n|[ \r]*\n){0,20}(?:- )?(?:apiVersion|kind|items|metadata):|^\s*\[?\s*\{\s*"(?:apiVersion|kind|items|metadata|type)"/;
@@ -16,7 +17,15 @@ const JOB_LOG =
 const COMPONENT_LINE =
   /^(?:[IWEF]\d{4} \d\d:|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:[\d.]+ \S+ \S+: |\S+ std(?:out|err) [FP] |time="|\[ *\d+\.\d+\] |\[(?: {2}OK {2}|FAILED)\] (?:Started|Reached|Failed to) ).*/gm;
 
-export function formatOf(text: string): TestFormat {
+/** A report's own text: without a Markdown fence or a CI's stamps around it, and with its lines where they were. */
+export function unwrapped(text: string): { text: string; format: TestFormat } {
+  const plain = (some: string): string => textOf(readJobLog('', some)).replace(/^```\w*$/gm, '');
+  const format = formatOf(text);
+  const inner = format === 'console' ? formatOf(plain(text.slice(0, 1000))) : format;
+  return { text: inner === format ? text.replace(/^\uFEFF/, '') : plain(text), format: inner };
+}
+
+function formatOf(text: string): TestFormat {
   const head = text.slice(0, 1000).replace(/^\uFEFF/, '');
   if (/^\s*<(?:\?xml|!--|test(?:suites?|case)[\s/>])/.test(head)) return 'xml';
   return GINKGO_JSON.test(head) ? 'ginkgo-json' : 'console';
@@ -24,7 +33,7 @@ export function formatOf(text: string): TestFormat {
 
 /** Whether the start of a file is that of a test report or a CI job's log. */
 export function looksLikeTestOutput(head: string): boolean {
-  const format = formatOf(head);
+  const { format } = unwrapped(head);
   if (format !== 'console') return format === 'ginkgo-json' || JUNIT.test(head);
   if (KUBERNETES_OBJECT.test(head)) return false;
   const text = withoutColour(head);

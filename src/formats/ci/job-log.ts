@@ -1,9 +1,10 @@
 import { type Line, withoutColour } from '../tests/lines.ts';
 
-// GitHub Actions and Azure Pipelines; `gh run view --log` puts job and step first, Jenkins adds brackets,
-// and GitLab and container runtimes add the stream.
+/** `gh run view --log` puts the job and the step before GitHub's stamp. */
+const JOB_AND_STEP = /^[^\t]+\t[^\t]+\t\uFEFF?(?=\d{4}-\d\d-\d\dT)/;
+/** GitHub's and Azure's. Jenkins adds brackets, and GitLab and container runtimes add the stream. */
 const STAMP =
-  /^(?:[^\t]{1,200}\t[^\t]{1,200}\t\uFEFF?)?\[?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d))\]?(?: std(?:out|err) [FP]| \d\d[OE])?(?: |$)/;
+  /^\[?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d))\]?(?: std(?:out|err) [FP]| \d\d[OE])?(?: |$)/;
 
 /** Words with which a test runner begins a line. What stands before them was put there by something else. */
 const RUNNER_WORDS =
@@ -14,7 +15,10 @@ const MOST_PREFIXES = 8;
 
 /** A console log's lines, without colour, byte order marks, time stamps and prefixes such as Vagrant's. */
 export function readJobLog(path: string, text: string): Line[] {
-  const printed = withoutColour(text).split('\n');
+  // Text copied from a web page has U+00A0 for some blanks.
+  const printed = withoutColour(text)
+    .replaceAll('\u00a0', ' ')
+    .split(text.includes('\n') ? '\n' : '\r');
   if (printed.at(-1) === '') printed.pop();
   const lines = printed.map((raw, index) => unstamped(path, index + 1, raw));
   const prefix = learnPrefixes(lines);
@@ -23,7 +27,7 @@ export function readJobLog(path: string, text: string): Line[] {
 }
 
 function unstamped(path: string, line: number, raw: string): Line {
-  const text = (raw.charCodeAt(0) === 0xfeff ? raw.slice(1) : raw).trimEnd();
+  const text = (raw.includes('\t') ? raw.replace(JOB_AND_STEP, '') : raw).replace(/^\uFEFF/, '').trimEnd();
   const stamp = STAMP.exec(text);
   return stamp
     ? { path, line, text: text.slice(stamp[0].length), at: Date.parse(stamp[1] ?? '') }

@@ -8,7 +8,7 @@ import {
   type TextFile,
 } from './prow-files.ts';
 
-export type ProwRun = {
+type ProwRun = {
   system: 'prow';
   job?: string;
   id?: string;
@@ -25,7 +25,7 @@ export type ProwRun = {
   result?: 'passed' | 'failed' | 'aborted' | 'running';
 };
 
-export type PodTrouble = { reason: string; message: string; citation: Citation };
+type PodTrouble = { reason: string; message: string; citation: Citation };
 
 export type ProwMetadata = {
   /** Only what is known is present, so with no file of Prow's it is empty. */

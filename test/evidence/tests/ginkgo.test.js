@@ -35,6 +35,9 @@ describe('one run in each form', () => {
     ['JUnit with literal newlines', JUNIT.replaceAll('&#xA;', '\n')],
     ['JSON', JSON_REPORT.replaceAll('-08:00', 'Z')],
     ['JSON on one line', JSON.stringify(JSON.parse(JSON_REPORT.replaceAll('-08:00', 'Z')))],
+    ['JSON in a Markdown fence', `\`\`\`json\n${JSON_REPORT.replaceAll('-08:00', 'Z')}\n\`\`\`\n`],
+    ['stamped JUnit', eachLine(JUNIT.replaceAll('&#xA;', '\n'), (line) => `2026-03-04T10:01:02.1234567Z ${line}`)],
+    ['U+00A0 for blanks', CONSOLE.replaceAll(' ', '\u00a0')],
     ['serial -v', streamed],
     ['GitHub mode', github],
     ['Windows', CONSOLE.replaceAll('•', '+').replaceAll('\n', '\r\n')],
@@ -42,6 +45,7 @@ describe('one run in each form', () => {
     ['Vagrant', eachLine(CONSOLE, (line) => `    default: ${line}`)],
     ['docker compose', eachLine(CONSOLE, (line) => `e2e-1  | ${line}`)],
     ['Jenkins', eachLine(CONSOLE, (line, index) => `10:00:${10 + index}  ${line}`)],
+    ['GitLab', eachLine(CONSOLE, (line) => `2026-03-04T10:01:02.123456Z 01O ${line}`)],
     ['a Markdown quote', eachLine(CONSOLE, (line) => `> ${line}`)],
     [
       'GitHub stamps',
@@ -251,6 +255,12 @@ describe('fragments', () => {
     ['indentation lost', flat(CONSOLE), 'Shop [Slow] serves <pages>', flat(MESSAGE)],
     ["Prow's page", `shop-e2e: [It] Shop serves\n\n{${MESSAGE}\n failed ${DETAIL}\n}`, 'Shop serves', MESSAGE],
     ["Prow's page, on one line", '{boom failed [FAILED] boom\nIn [It] at: a.go:1 @ 03/04/26 10:00:00\n}', null, 'boom'],
+    [
+      'a spec killed in its teardown',
+      'Shop serves\n/src/a_test.go:1\n  [FAILED] in [It] - /src/a_test.go:2 @ 03/04/26 10:00:00\n',
+      'Shop serves',
+      'The report gives no message for this failure',
+    ],
     ['no location', `[FAILED] ${MESSAGE}`, null, MESSAGE],
     ['only Gomega', `Any idea?\n\n${MESSAGE}\n`, null, MESSAGE],
     [

@@ -61,6 +61,7 @@ test('a file cut short gives what was read, and a warning', async () => {
 
 test.each([
   ['', 'The file is empty'],
+  ['[\n{\n"Action": "run"\n}\n]', 'not one to a line'],
   ['<?xml version="1.0"?><project/>', 'root element is <project>'],
   ['<testsuite tests="6"></testsuite>', 'declares 6 tests but lists none'],
   [JSON_REPORT.slice(0, 300), 'Ginkgo JSON report is cut short'],

@@ -87,7 +87,8 @@ export function readFragments(block: Line[], suite?: string): TestResult[] {
     const pasted = PASTED_NAME.exec(text);
     return pasted ? [{ index, suite: pasted[1] ?? pasted[2] ?? suite, text: pasted[3] ?? '' }] : [];
   });
-  const starts = [{ index: 0, suite, text: '' }, ...names];
+  // With `-v` a spec that was killed before its header still has its name at the top.
+  const starts = [{ index: 0, suite, text: nameAt(withoutBlankEnds(block), 0).text }, ...names];
   return starts.flatMap((start, position) => {
     const lines = block.slice(start.index, starts[position + 1]?.index);
     const { steps, failures, startedAt, unfinished } = readTimeline(lines);

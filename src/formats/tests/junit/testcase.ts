@@ -7,7 +7,7 @@ import { hasFailed, newTest } from '../test-report.ts';
 import type { TestFailure, TestResult } from '../test-result.ts';
 import { attributeLines, attributesOf, linesOf, type XmlElement } from './xml.ts';
 
-export type Dialect = 'ginkgo' | 'go' | 'other';
+type Dialect = 'ginkgo' | 'go' | 'other';
 export type TestCase = { test: TestResult; dialect: Dialect; printed: Line[] };
 
 export type Suite = { name?: string; ginkgo: boolean; streams: Line[] };
