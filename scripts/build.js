@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildPages } from './build-pages.js';
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -23,6 +24,7 @@ await build({
   logLevel: 'warning',
 });
 chmodSync('dist/flaketrace.js', 0o755);
+await buildPages();
 
 if (!process.argv.includes('--no-types')) {
   const tsc = ['node_modules/typescript/bin/tsc', '--declaration', '--emitDeclarationOnly', '--noCheck'];
