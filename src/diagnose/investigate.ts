@@ -95,14 +95,15 @@ async function briefOfTest(
   const isBystander = failure.state === 'interrupted';
   const intent = isBystander ? { questions: [] } : await recognise(attempt, evidence, extensions);
 
-  const signOfLife = end === undefined || test.zoneless ? await lastSignOfLife(intent.questions, evidence) : undefined;
-  if (signOfLife && end === undefined)
-    return briefOfTest({ ...test, zoneless: false }, run, extensions, signOfLife + MARGIN);
+  const signOfLife = end === undefined ? await lastSignOfLife(intent.questions, evidence) : undefined;
+  if (signOfLife) return briefOfTest({ ...test, zoneless: false }, run, extensions, signOfLife + MARGIN);
   const began = Math.min(
     attempt.window.from,
     test.startedAt ?? test.steps.find(({ at }) => at)?.at ?? attempt.window.from,
   );
-  const offset = signOfLife ? zoneOffset({ from: began, to: attempt.window.to }, signOfLife) : 0;
+  const offset = test.zoneless
+    ? await zoneOffset({ from: began, to: attempt.window.to }, intent.questions, evidence)
+    : 0;
   if (offset !== 0) {
     const corrected = await briefOfTest(shifted(test, offset), run, extensions);
     return corrected && { ...corrected, zoneOffset: offset };

@@ -42,9 +42,8 @@ export async function explainFiles(files, options) {
   const report = await explain(memorySource('run', files), options);
   reportSchema.parse(report);
   expect(citationsIn(report).filter((citation) => !isTrueCitation(files, citation))).toEqual([]);
-  expect(JSON.stringify(report.failures.map(({ diagnoses, trail }) => [diagnoses, trail]))).not.toMatch(
-    /\bundefined\b|\bNaN\b|\[object /,
-  );
+  const worded = JSON.stringify(report.failures.map(({ diagnoses, trail }) => [diagnoses, trail]));
+  expect(/.{0,40}(?:\bundefined\b|\bNaN\b|\[object )/.exec(worded)?.[0]).toBeUndefined();
   return report;
 }
 

@@ -60,7 +60,7 @@ function normalDuration(siblings: readonly Resource[], goal: Goal, window: Span)
     .filter((one) => !laggingLink(one, goal, window))
     .map((one) => (reachedAt(one, goal) ?? Number.NaN) - (one.createdAt ?? Number.NaN))
     .filter((time) => time >= 0);
-  return durations.sort((a, b) => a - b)[Math.floor(durations.length / 2)];
+  return durations.sort((a, b) => a - b)[Math.floor((durations.length - 1) / 2)];
 }
 
 /** The longest time within the span in which none of these objects changed. */
@@ -101,7 +101,8 @@ export async function progressOf(
   const pause = longestPause([machine, ...parts], { from: began, to: window.to });
   const isSteady = pause <= lengthOf(window) * (reached ? 0.6 : 0.3);
   let pace: Progress['pace'] = isSteady ? 'normal' : 'unclear';
-  if (normal !== undefined) pace = took <= 2 * normal + 10_000 ? 'normal' : 'abnormal';
+  // One pause longer than a sibling's whole start is abnormal, however young the Machine.
+  if (normal !== undefined) pace = took <= 2 * normal + 10_000 && pause <= normal + 5000 ? 'normal' : 'abnormal';
 
   const spent = `${reached ? 'It took' : 'It had waited'} ${formatDuration(took)}`;
   const comparison: Link = {

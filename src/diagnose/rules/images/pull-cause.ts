@@ -30,8 +30,8 @@ async function removalOf(image: string, node: string, logs: Logs): Promise<Link 
     containing: 'ImageDelete event',
     where: ({ message }) => message.includes(repository),
   });
-  const claim = `The kubelet had removed ${deleted ? 'that image' : 'images'} to free disk space`;
-  return { claim, evidence: [collected.cite(), ...(deleted ? [deleted.cite(repository)] : [])], inferred: !deleted };
+  const evidence = deleted && [collected.cite(), deleted.cite(repository)];
+  return evidence && { claim: 'The kubelet had removed that image to free disk space', evidence };
 }
 
 /** Ends a chain at a failed pull. `subject` is how the summary calls the image. */

@@ -115,7 +115,10 @@ export const slowPullRule = defineRule({
       [onNode, inEvents]
         .map((pulls) => pulls.filter((pull) => sameImage(pull.image, image)))
         .find((pulls) => pulls.length > 0) ?? [];
-    const own = late.flatMap(pullsOf).find((pull) => isSlow(pull, window));
+    // The kubelet reports Pulling as it joins the queue. Only the runtime knows whether the pull itself has begun.
+    const isQueued = (pull: Pull): boolean =>
+      pull.to === undefined && inEvents.includes(pull) && onNode.some((other) => other.to === undefined);
+    const own = late.flatMap(pullsOf).find((pull) => isSlow(pull, window) && !isQueued(pull));
     if (own) return conclude(pod, symptom, own, window, evidence);
 
     // By default the kubelet pulls one image at a time.

@@ -1,0 +1,81 @@
+// Constructed runs: each rule where it must fire, and near misses where it must not.
+import { expect, test } from 'vitest';
+import { condition, lines, object, resources, time, timedOut } from '../support/constructed-run.js';
+import { diagnose } from '../support/explain-files.js';
+
+function unstable(key, last) {
+  const body = [
+    'Detected objects with changed resourceVersion',
+    'Expected object to be comparable, diff:   map[string]string{',
+    `- \t"${key}": "1",`,
+    `+ \t"${key}": "${last}",`,
+    '  }',
+  ];
+  return timedOut("resourceVersions didn't stay stable", { preamble: 'Failed', waited: 60, body: body.join('\n') });
+}
+
+function withWrites(kind, writes, files) {
+  const stream = writes.map(([manager, rest], index) => {
+    const metadata = { resourceVersion: String(index + 1), managedFields: [{ manager, time: time(index * 10) }] };
+    return JSON.stringify({ type: 'MODIFIED', object: object(kind, 'ns/a', { metadata, ...rest }) });
+  });
+  return diagnose({ ...unstable(`${kind}/ns/a`, writes.length), 'watch.jsonl': lines(stream), ...files });
+}
+
+const replicas = (manager, count) => [manager, { spec: { replicas: count } }];
+
+test('two managers that undo each other are in conflict', async () => {
+  const found = await withWrites('MachineDeployment', [
+    replicas('scaler', 1),
+    replicas('topology', 3),
+    replicas('scaler', 1),
+  ]);
+  expect(found.summary).toBe(
+    'topology (3) and scaler (1) fight over spec.replicas of MachineDeployment a: it changed 2 times.',
+  );
+});
+
+test('two managers that move a field onward are not', async () => {
+  expect((await withWrites('MachineDeployment', [replicas('a', 1), replicas('b', 2), replicas('a', 3)])).cause).toBe(
+    'churn/spec-write',
+  );
+});
+
+test('two dumps show a conflict only by a generation that rose by several', async () => {
+  const version = (resourceVersion, generation, manager) =>
+    object('MachineDeployment', 'ns/a', {
+      metadata: { resourceVersion, generation, managedFields: [{ manager }] },
+      spec: {},
+    });
+  const run = (generation) =>
+    diagnose({
+      ...unstable('MachineDeployment/ns/a', 9),
+      ...resources('c', [version('1', 1, 'a')], 'before/clusters'),
+      ...resources('c', [version('9', generation, 'b')]),
+    });
+  expect(await run(8)).toMatchObject({ cause: 'churn/field-conflict', confidence: 'likely' });
+  expect((await run(2)).cause).toBeUndefined();
+});
+
+test.each([
+  ['node/kubelet-down', '* Node.Ready: Kubelet stopped posting node status.'],
+  ['node/pressure', '* Node.DiskPressure: kubelet has disk pressure'],
+  ['control-plane/unreachable', 'Remote connection probe failed'],
+  ['churn/status-write', 'Something else'],
+])('a status that came and went is %s for: %s', async (cause, message) => {
+  const status = (text) => ['manager', { status: { conditions: [condition('NodeHealthy', !text, 0, 'R', text)] } }];
+  expect((await withWrites('Machine', [status(''), status(message), status('')])).cause).toBe(cause);
+});
+
+test("a Node's blip shows in its own condition times, unless that was before the check", async () => {
+  const run = (since) =>
+    diagnose({
+      ...unstable('Machine/ns/a', 2),
+      ...resources('c', [
+        object('Machine', 'ns/a', { status: {} }),
+        object('Node', 'a', { status: { conditions: [condition('Ready', true, since)] } }),
+      ]),
+    });
+  expect(await run(55)).toMatchObject({ cause: 'node/unhealthy', blamed: 'Node/a' });
+  expect((await run(-100)).cause).toBeUndefined();
+});
