@@ -110,7 +110,9 @@ async function briefOfTest(
   }
 
   const { window } = attempt;
-  const questions: Question[] = isBystander ? [] : [...intent.questions, { about: 'failure', test, failure, window }];
+  const questions: Question[] = isBystander
+    ? []
+    : [...intent.questions, { about: 'failure', test, failure, awaited: intent.questions, window }];
   const isTimed = (failure.at ?? ended) !== undefined;
   return { of: 'test', attempt, window, isTimed, intent: { ...intent, questions }, evidence };
 }
@@ -134,14 +136,18 @@ async function investigateWithoutTest(run: Run, extensions: Extensions): Promise
   const { result } = run.facts;
   if (result === 'passed') return [];
   const job = await conclude(await briefWithoutTest('job', run), extensions);
-  const jobFailed = result === 'failed' || result === 'aborted';
+  const jobFailed =
+    result === 'failed' ||
+    result === 'aborted' ||
+    run.tests.suiteFailures.length > 0 ||
+    run.tests.passedByLog === false;
   if (job.verdicts.length > 0 || (jobFailed && run.tests.found)) return [job];
   const dump = run.tests.found ? undefined : await conclude(await briefWithoutTest('dump', run), extensions);
   if (dump && dump.answers.length > 0) return [dump];
   return jobFailed ? [job] : [];
 }
 
-/** Every failure of a run, flaked attempts included, in the order they happened. */
+/** Every failure of a run, the first real one first, and flaked attempts too. */
 export async function investigate(run: Run, extensions: Extensions = {}): Promise<Investigation[]> {
   const tests = run.tests.tests.filter(
     ({ status, failedThroughSubtest }) => (status === 'failed' || status === 'flaked') && !failedThroughSubtest,
@@ -153,8 +159,12 @@ export async function investigate(run: Run, extensions: Extensions = {}): Promis
   const found = await Promise.all(
     briefs.filter((brief) => brief !== undefined).map((brief) => conclude(brief, extensions)),
   );
-  found.sort((a, b) => +b.isTimed - +a.isTimed || (a.isTimed ? a.window.to - b.window.to : 0));
+
   const isRealFailure = ({ attempt }: Investigation): boolean =>
     attempt?.test.status !== 'flaked' && attempt?.failure.state !== 'interrupted';
-  return found.some(isRealFailure) ? found : [...(await investigateWithoutTest(run, extensions)), ...found];
+  if (!found.some(isRealFailure)) return [...(await investigateWithoutTest(run, extensions)), ...found];
+  // One package may have failed to build while another ran its tests.
+  const job =
+    run.tests.suiteFailures.length > 0 ? [await conclude(await briefWithoutTest('job', run), extensions)] : [];
+  return [...found, ...job.filter(({ verdicts }) => verdicts.length > 0)];
 }

@@ -28,8 +28,8 @@ type Topics = {
   error: { subject?: ObjectRef; text: string; citation: Citation };
   /** Why did objects change that should have been at rest? */
   stable: { changed: ChangedObject[] };
-  /** What does the failure itself say, apart from any object? */
-  failure: { test: TestResult; failure: TestFailure };
+  /** What does the failure itself say, apart from any object? `awaited` is what its expectation asked. */
+  failure: { test: TestResult; failure: TestFailure; awaited: readonly Question[] };
   /** Why did the job fail, when no test did? */
   job: object;
   /** With no test to start from: what is wrong now? */
@@ -63,7 +63,7 @@ export type Link = {
   span?: Span;
   /** The object turned good after the deadline: `text` is such as `the Node turned Ready`. */
   recovery?: { text: string; at: number };
-  /** Siblings of `about` that were healthy. */
+  /** Its siblings, or its members, that were healthy. */
   healthy?: ObjectRef[];
 };
 

@@ -1,4 +1,5 @@
 import type { Citation } from '../formats/citation.ts';
+import type { SuiteFailure } from '../formats/tests/test-report.ts';
 import type { TestResult } from '../formats/tests/test-result.ts';
 import type { HostedRun } from '../sources/source.ts';
 import type { Events } from './events.ts';
@@ -14,6 +15,8 @@ export type Job = {
   /** The CI pod itself was evicted, killed or lost. */
   podTrouble?: { reason: string; message: string; citation: Citation };
   cloneFailure?: Citation;
+  /** Failures outside every test, such as a package that did not build. */
+  suiteFailures: readonly SuiteFailure[];
 };
 
 /** All that a rule may see of one run, as of the moment of one failure. */

@@ -79,7 +79,7 @@ export async function loadRun(source: Source): Promise<Run> {
   ]);
   const { run: prow, podTrouble, cloneFailure } = readProwMetadata(metadata, files.warn);
   const facts = { ...withoutGaps(source.run), ...withoutGaps(prow) };
-  const job = { logs: () => tests.jobLogs, podTrouble, cloneFailure };
+  const job = { logs: () => tests.jobLogs, podTrouble, cloneFailure, suiteFailures: tests.suiteFailures };
   const index = objectIndex(inventory.objects, files);
   const eventsOf = eventStore(inventory.eventLogs, files);
   const logsNear = logStore(inventory.logs, files);

@@ -65,16 +65,20 @@ function graphOf(links: readonly Link[], culprit: ObjectRef | undefined): Failur
   };
   for (const { about, healthy = [] } of [...links, { about: culprit, healthy: [] }]) {
     if (!about) continue;
-    for (const sibling of healthy) add(sibling, 'healthy');
+    for (const sibling of healthy.filter(({ kind }) => kind === about.kind)) add(sibling, 'healthy');
     add(about, 'affected');
     above = refKey(about);
+    for (const member of healthy) add(member, 'healthy');
   }
   return nodes.size > 0 ? { nodes: [...nodes.values()], edges } : undefined;
 }
 
-function messageOf({ of, attempt, wait, verdicts }: Investigation): string {
+function messageOf({ of, attempt, wait, verdicts, evidence }: Investigation): string {
   const withoutTest = of === 'dump' ? 'Something is wrong in this dump.' : 'The job failed, but no test did.';
-  const firstQuote = of === 'job' ? verdicts[0]?.links[0]?.evidence[0]?.quote : undefined;
+  const firstQuote =
+    of === 'job'
+      ? (evidence.job.suiteFailures[0]?.failure.message ?? verdicts[0]?.links[0]?.evidence[0]?.quote)
+      : undefined;
   return attempt?.failure.message ?? wait?.message ?? firstQuote ?? withoutTest;
 }
 

@@ -3,10 +3,11 @@ import { Option } from 'commander';
 import { addClusterOptions } from '../live/commands.ts';
 
 export type ExplainFlags = {
-  format: 'text' | 'markdown' | 'json';
+  format: 'text' | 'markdown' | 'json' | 'html' | 'github';
   verbose?: boolean;
   baseline?: string;
   config?: string;
+  store?: string;
   rules?: string[];
   live?: boolean;
   kubeconfig?: string;
@@ -34,9 +35,10 @@ export function addExplainCommands(program: Command): void {
       '[source]',
       'a folder, .zip, .tar.gz, file or link to a CI run; - or nothing for stdin; with --live, Kind/name',
     )
-    .addOption(formatOption('text', 'markdown', 'json'))
+    .addOption(formatOption('text', 'markdown', 'json', 'html', 'github'))
     .option('-v, --verbose', 'show every quote, full paths, all diagnoses and the whole timeline')
     .option('--baseline <source>', 'a passing run: show what differs from it')
+    .option('--store <folder>', 'a history store: say how often each failure has been seen')
     .option('--config <file>', 'known issues (default: ./flaketrace.yaml)')
     .addOption(rulesOption())
     .option('--live', 'explain a live cluster, or one object in it')

@@ -1,20 +1,27 @@
+import { appendFileSync } from 'node:fs';
 import { readConfigFile } from '../../report/config.ts';
 import type { ExplainOptions } from '../../report/explain.ts';
-import { explain } from '../../report/explain.ts';
+import { explain, withSource } from '../../report/explain.ts';
 import { loadExtensions } from '../../report/extensions.ts';
+import { renderGitHub } from '../../report/formats/github.ts';
 import { renderMarkdown } from '../../report/formats/markdown.ts';
 import { terminalOf } from '../../report/formats/terminal.ts';
 import { renderText } from '../../report/formats/text.ts';
 import type { Report } from '../../report/schema.ts';
 import { InputError } from '../../sources/input-error.ts';
+import type { Source } from '../../sources/source.ts';
 import { progressLine } from '../progress.ts';
 import type { ExplainFlags } from './commands.ts';
 
-function render(report: Report, { format, verbose = false }: ExplainFlags): string {
+async function render(report: Report, { format, verbose = false }: ExplainFlags, source?: Source): Promise<string> {
+  if (format === 'text') return renderText(report, { ...terminalOf(process.stdout, process.env), verbose });
   if (format === 'json') return `${JSON.stringify(report, null, 2)}\n`;
-  return format === 'markdown'
-    ? renderMarkdown(report)
-    : renderText(report, { ...terminalOf(process.stdout, process.env), verbose });
+  if (format === 'markdown') return renderMarkdown(report);
+  if (format === 'html') return (await import('../../report/formats/html.ts')).renderHtml(report, source);
+  const { summary, annotations } = renderGitHub(report);
+  const summaryFile = process.env.GITHUB_STEP_SUMMARY;
+  if (summaryFile) appendFileSync(summaryFile, summary);
+  return summaryFile ? annotations : annotations + summary;
 }
 
 function checkUsage(source: string | undefined, flags: ExplainFlags): void {
@@ -38,14 +45,15 @@ export async function runExplain(source: string | undefined, flags: ExplainFlags
     baseline,
     onProgress: progress.show,
   };
-  const explaining = flags.live
-    ? (await import('../../live/explain-live.ts')).explainLive({
-        ...options,
-        kubeconfig,
-        context,
-        namespace,
-        target: source,
-      })
-    : explain(source ?? '-', options);
-  process.stdout.write(render(await explaining.finally(progress.clear), flags));
+  const finish = async (report: Report, opened?: Source): Promise<string> => {
+    if (flags.store === undefined) return render(report, flags, opened);
+    const { addHistory } = await import('../../history/seen-before.ts');
+    return render(await addHistory(report, flags.store, options.config), flags, opened);
+  };
+  const output = flags.live
+    ? (await import('../../live/explain-live.ts'))
+        .explainLive({ ...options, kubeconfig, context, namespace, target: source })
+        .then(finish)
+    : withSource(source ?? '-', options, async (opened) => finish(await explain(opened, options), opened));
+  process.stdout.write(await output.finally(progress.clear));
 }

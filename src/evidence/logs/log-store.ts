@@ -1,6 +1,7 @@
 import type { Citation } from '../../formats/citation.ts';
 import { focused } from '../../formats/citation.ts';
 import { parseLogRecord } from '../../formats/logs/log-record.ts';
+import { slice } from '../../sources/chunks.ts';
 import type { Files } from '../files.ts';
 import { memoised } from '../memoised.ts';
 import { resolveTime, zoneOffsetOf } from './log-clock.ts';
@@ -29,7 +30,8 @@ function toEntry(file: LogFile, { line, lines }: RawEntry, near: number, zoneOff
 
 /** Gives the logs as seen from a moment, which supplies the year that most of them leave out. */
 export function logStore(all: readonly LogFile[], files: Files): (near: number) => Logs {
-  const blocks = (file: LogFile): AsyncIterable<Block> => blocksOf(files.chunks(file.path));
+  const blocks = ({ path, part }: LogFile): AsyncIterable<Block> =>
+    part ? blocksOf(slice(files.chunks(path), part.start, part.end), part.line) : blocksOf(files.chunks(path));
   const matching = (filter: Partial<LogFile> = {}): LogFile[] => {
     const wanted = Object.entries(filter) as [keyof LogFile, unknown][];
     return all.filter((file) => wanted.every(([key, value]) => file[key] === value));

@@ -17,6 +17,8 @@ export type LogFile = {
   container?: string;
   /** Counts up with each restart of the container. A `previous` log has -1, below the current one's 0. */
   restart?: number;
+  /** Where one file holds many logs: this one's UTF-8 byte offsets, and the number of its first line. */
+  part?: { start: number; end: number; line: number };
 };
 
 export type LogEntry = {

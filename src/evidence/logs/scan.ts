@@ -1,4 +1,6 @@
 import { continuesEntry } from '../../formats/logs/log-prefix.ts';
+import type { Chunks } from '../../sources/chunks.ts';
+import { asBuffer } from '../../sources/chunks.ts';
 
 /** An entry's lines as the file has them, and the number of the first. */
 export type RawEntry = { line: number; lines: string[] };
@@ -9,7 +11,7 @@ export type Block = { bytes: Buffer; line: number };
 const NEWLINE = 10;
 const MOST_LINES_IN_ENTRY = 200;
 /** Only this much of a line is read. The rest of a longer one is passed over. */
-export const LONGEST_LINE = 1 << 20;
+const LONGEST_LINE = 1 << 20;
 const PREFIX_BYTES = 200;
 
 const startOfLine = (bytes: Buffer, at: number): number => (at > 0 ? bytes.lastIndexOf(NEWLINE, at - 1) + 1 : 0);
@@ -47,14 +49,15 @@ function endOfEntry(bytes: Buffer, at: number): number {
 }
 
 /** Regroups chunks so that none splits an entry, copying only the entry that straddles two of them. */
-export async function* blocksOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Block> {
-  let line = 1;
+export async function* blocksOf(chunks: Chunks, firstLine = 1): AsyncGenerator<Block> {
+  let line = firstLine;
   let carried: Buffer = Buffer.alloc(0);
   function* emit(bytes: Buffer): Generator<Block> {
     if (bytes.length > 0) yield { bytes, line };
     line += countLines(bytes, 0, bytes.length);
   }
-  for await (const chunk of chunks) {
+  for await (const bytes of chunks) {
+    const chunk = asBuffer(bytes);
     const lastNewline = chunk.lastIndexOf(NEWLINE);
     if (lastNewline < 0) {
       if (carried.length < LONGEST_LINE) carried = Buffer.concat([carried, chunk]);

@@ -62,6 +62,11 @@ function toResource({ body, locate, change }: ObjectRecord, file: IndexedFile): 
   return new Resource(body, { dump, locate: safely, seenAt: change?.at, deleted: change?.type === 'DELETED' });
 }
 
+/** Operators have kinds called Node and Service too, but one who asks for such a kind means Kubernetes' own. */
+function isNamesake({ group }: Resource, asked = ''): boolean {
+  return /^(?:Pod|Node|Service|Event|Deployment|Job)$/.test(asked) && group.includes('.') && group !== 'events.k8s.io';
+}
+
 function cameFromServer(resource: Resource): boolean {
   const marks = ['metadata.uid', 'metadata.resourceVersion', 'metadata.creationTimestamp'];
   return marks.some((path) => resource.field(path).exists) || resource.key('status').entries.length > 0;
@@ -97,7 +102,9 @@ export function objectIndex(indexed: readonly IndexedFile[], files: Files): Obje
         (name === undefined || resource.name === name) &&
         (namespace === undefined || resource.namespace === namespace) &&
         // Items of the API server's own lists have no apiVersion, so their group is unknown.
-        (group === undefined || resource.group === group || !resource.key('apiVersion').exists),
+        (group === undefined
+          ? !isNamesake(resource, kind)
+          : resource.group === group || !resource.key('apiVersion').exists),
     );
   }
 

@@ -96,6 +96,19 @@ function cloudInit(text: string): Body | undefined {
   return { level: levelNamed(level), time, message: text.slice(header.length), fields: {} };
 }
 
+/** `journalctl -o json` wraps each program's own line. */
+function fromJournalExport(text: string): LogRecord | undefined {
+  const {
+    MESSAGE,
+    SYSLOG_IDENTIFIER: program,
+    _HOSTNAME: host,
+    __REALTIME_TIMESTAMP: microseconds,
+  } = jsonFields(text) ?? {};
+  return MESSAGE === undefined
+    ? undefined
+    : { ...parseLogRecord([MESSAGE]), program, host, time: { utc: Math.floor(Number(microseconds) / 1000) } };
+}
+
 /** One entry of any log, from its lines: journald, CRI or no header, around klog, JSON, logfmt, zap or plain text. */
 export function parseLogRecord(lines: readonly string[]): LogRecord {
   const prefixes = lines.map(parseLogPrefix);
@@ -103,6 +116,9 @@ export function parseLogRecord(lines: readonly string[]): LogRecord {
     .map((line, index) => line.slice(prefixes[index]?.length) + (prefixes[index]?.partial ? '' : '\n'))
     .join('')
     .trimEnd();
+  const exported =
+    text.startsWith('{') && text.includes('"__REALTIME_TIMESTAMP"') ? fromJournalExport(text) : undefined;
+  if (exported) return exported;
   const body = klog(text) ?? structured(text) ?? zapConsole(text) ?? cloudInit(text) ?? { message: text, fields: {} };
   const { host, program, time: outer } = prefixes[0] ?? {};
   const inner = body.time;

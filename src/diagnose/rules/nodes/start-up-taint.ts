@@ -11,6 +11,10 @@ import { gist } from '../../wording.ts';
 const CLOUD_TAINT = 'node.cloudprovider.kubernetes.io/uninitialized';
 const CLUSTER_API_TAINT = 'node.cluster.x-k8s.io/uninitialized';
 const AVOID = 'A toleration for the taint: it hides the broken Node, and whatever needs the Node set up still fails.';
+const NOT_INSTALLED =
+  'The Pod and log of whatever should remove the taint. None is in the dump, so it may not be installed.';
+const NOT_COLLECTED =
+  "The Pod that should remove the taint (on Azure, cloud-node-manager) and its Events, and the Node's kubelet and containerd logs.";
 
 /** Matches the Pods that remove a taint. An add-on's taint is in its own domain, as in `node.cilium.io/…`. */
 function removerPattern(taint: string): RegExp {
@@ -95,7 +99,7 @@ export const startUpTaint = defineRule({
       missing:
         removers.length > 0 || machine
           ? []
-          : ['The Pod and log of whatever should remove the taint. None is in the dump, so it may not be installed.'],
+          : [(await evidence.objects.beside(node).collected('Pod', 'kube-system')) ? NOT_INSTALLED : NOT_COLLECTED],
     };
     const throughPods = broken.map(
       (pod): Finding => ({
