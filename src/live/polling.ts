@@ -1,9 +1,9 @@
 // For the user's own checks, which cannot be watched.
 import { formatDuration } from '../formats/go-duration.ts';
 import { InputError } from '../sources/input-error.ts';
+import { pause, within } from './clock.ts';
 import type { Duration } from './duration.ts';
 import { milliseconds } from './duration.ts';
-import { pause, within } from './pause.ts';
 import type { Observation } from './wait/observations.ts';
 import { Observations } from './wait/observations.ts';
 import type { CallSite, WaitFailure } from './wait/wait-error.ts';

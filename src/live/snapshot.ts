@@ -2,10 +2,10 @@ import type { Report } from '../report/schema.ts';
 import { memorySource } from '../sources/memory.ts';
 import { Client } from './api/client.ts';
 import type { Access } from './api/kubeconfig.ts';
+import { after } from './clock.ts';
 import type { Plan } from './dump/dump-clusters.ts';
 import { discoverOrRefuse, dumpClusters } from './dump/dump-clusters.ts';
 import { memoryOutput } from './dump/output.ts';
-import { after } from './pause.ts';
 
 /** A dump in memory. */
 export type Snapshot = { files: Record<string, string>; folder: string; warnings: Report['warnings'] };

@@ -13,6 +13,7 @@ function imageLines({ image, status, problem = '', platforms, usedBy }: ImageRes
 }
 
 function textOf({ images, notPreloaded }: ImageCheck): string {
+  if (images.length === 0) return 'No Pod there pulls an image.';
   const [good, bad] = [images.filter(({ problem }) => !problem), images.filter(({ problem }) => problem)];
   const pulled = notPreloaded.map(
     ({ cluster, image, machines }) => `  ${inert(image)}  on ${plural(machines.length, 'machine')} of ${cluster}`,

@@ -73,6 +73,7 @@ export function addLiveCommands(program: Command): void {
   addClusterOptions(program.command('record'))
     .description('Run a suite while recording every change in its clusters')
     .usage('-o <dir> [options] -- <command...>')
+    .passThroughOptions()
     .argument('<command...>', 'the suite, after --')
     .requiredOption('-o, --output <dir>', 'a new or empty folder for the recording')
     .option('--kubeconfig-glob <pattern>', 'also record clusters whose kubeconfig appears here (repeatable)', gather)

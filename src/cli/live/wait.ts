@@ -28,12 +28,15 @@ function machineNames(list: string): string[] {
   return names;
 }
 
-async function failureText(error: WaitError, format: string): Promise<string> {
+async function failureText(error: WaitError, { format, quiet }: Flags): Promise<string> {
   const { reason, headline, observations, artifacts, report, message } = error;
   if (format === 'json')
     return JSON.stringify({ met: false, reason, headline, observations, artifacts, report }, null, 2);
   if (format === 'markdown' && report) return (await import('../../report/formats/markdown.ts')).renderMarkdown(report);
-  return `✗ ${message}`;
+  if (quiet) return `✗ ${message}`;
+  // The states that it went through are on the screen already.
+  const [, ...diagnosis] = message.split('\n\n');
+  return [`✗ ${headline}\n  ${observations.at(-1)?.text}`, ...diagnosis].join('\n\n');
 }
 
 export async function runWait(check: string, args: string[], flags: Flags): Promise<void> {
@@ -48,7 +51,7 @@ export async function runWait(check: string, args: string[], flags: Flags): Prom
     console.log(format === 'json' ? JSON.stringify({ met: true, ...result }, null, 2) : text);
   } catch (error) {
     if (!(error instanceof WaitError)) throw error;
-    console.log(await failureText(error, format));
+    console.log(await failureText(error, flags));
     process.exitCode = 1;
   }
 }

@@ -5,7 +5,7 @@ import { get as secureGet } from 'node:https';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { pause } from '../pause.ts';
+import { pause } from '../clock.ts';
 import type { Credentials } from './credentials.ts';
 import { credentialsFor } from './credentials.ts';
 import type { Access } from './kubeconfig.ts';

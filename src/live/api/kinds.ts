@@ -1,3 +1,4 @@
+import { CLUSTER_API } from '../../diagnose/machines.ts';
 import { InputError } from '../../sources/input-error.ts';
 import type { Client } from './client.ts';
 
@@ -29,8 +30,6 @@ type Root = {
 };
 type ResourceList = { resources: (Described & { name: string; kind: string; namespaced: boolean })[] };
 type GroupVersion = { group: string; version: string; resources: ResourceList['resources'] | undefined };
-
-export const CLUSTER_API = 'cluster.x-k8s.io';
 
 // Discovery is the first contact, so this is how long a cluster that is down holds things up.
 const FIRST_ANSWER_LIMIT = 10_000;

@@ -1,4 +1,4 @@
-import { pause } from '../pause.ts';
+import { after, pause } from '../clock.ts';
 import { wholeLines } from '../whole-lines.ts';
 import type { Client } from './client.ts';
 import { ApiError, hasStatus } from './client.ts';
@@ -24,6 +24,8 @@ type Identity = Pick<KubeObject['metadata'], 'name' | 'namespace' | 'uid' | 'res
 
 const WATCH_SECONDS = 120;
 const FIRST_BACKOFF = 20;
+// Nothing marks the end of the changes that a resumed watch replays, so they are given this long to arrive.
+const REPLAY_TIME = 500;
 
 export const keyOf = ({ metadata }: KubeObject): string => `${metadata.namespace ?? ''}/${metadata.name}`;
 
@@ -40,6 +42,12 @@ export async function watch(
 ): Promise<void> {
   const known = new Map<string, Identity>();
   let position: string | undefined;
+  let isBehind = true;
+
+  function reportCurrent(): void {
+    isBehind = false;
+    watcher.onCurrent();
+  }
 
   function report(type: ChangeType, object: KubeObject): void {
     const { name, namespace, uid, resourceVersion } = object.metadata;
@@ -64,7 +72,7 @@ export async function watch(
     };
     position = await listEach(client, kind, scope, compare, signal);
     unlisted.forEach(reportGone);
-    watcher.onCurrent();
+    reportCurrent();
   }
 
   async function follow(): Promise<void> {
@@ -72,7 +80,7 @@ export async function watch(
     const resume = { resourceVersion: position, allowWatchBookmarks: true, timeoutSeconds: WATCH_SECONDS };
     const query = { ...selectors, watch: true, ...resume };
     const body = await client.open(pathOf(kind, namespace), { query, signal, silenceLimit: WATCH_SECONDS * 1100 });
-    watcher.onCurrent();
+    if (isBehind) body.once('close', after(REPLAY_TIME, reportCurrent));
     for await (const lines of wholeLines(body)) {
       for (const line of lines.split('\n').filter(Boolean)) {
         const notice: Notice = JSON.parse(line);
@@ -90,6 +98,7 @@ export async function watch(
       if (!signal.aborted) await follow();
     } catch (error) {
       if (signal.aborted) return;
+      isBehind = true;
       // 410: the position is too old. 504: it is ahead of a restored server. 404: the CRD went, and may come back.
       if (hasStatus(error, 404, 410, 504)) position = undefined;
       if (!hasStatus(error, 410)) {

@@ -1,4 +1,4 @@
-import { Client } from './client.ts';
+import { Client, hasStatus } from './client.ts';
 import type { Discovery } from './kinds.ts';
 import { discover } from './kinds.ts';
 import type { Access } from './kubeconfig.ts';
@@ -23,6 +23,9 @@ export async function reachWorkload(
   cluster: string,
 ): Promise<{ client: Client; discovery: Discovery } | undefined> {
   const path = `/api/v1/namespaces/${namespace}/secrets/${kubeconfigSecretName(cluster)}`;
-  const client = new Client(workloadAccess(cluster, await management.json(path)), management.signal);
+  const secret = await management.json<KubeObject>(path).catch((error: Error) => {
+    throw hasStatus(error, 404) ? new Error('it has no kubeconfig Secret') : error;
+  });
+  const client = new Client(workloadAccess(cluster, secret), management.signal);
   return client.server === management.server ? undefined : { client, discovery: await discover(client) };
 }

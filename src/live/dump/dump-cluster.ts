@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
+import { CLUSTER_API } from '../../diagnose/machines.ts';
 import type { Client } from '../api/client.ts';
 import type { Discovery, Kind } from '../api/kinds.ts';
-import { CLUSTER_API } from '../api/kinds.ts';
 import type { KubeObject } from '../api/list.ts';
 import { list } from '../api/list.ts';
 import { resourceOf } from '../api/resource-of.ts';

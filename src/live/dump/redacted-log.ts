@@ -1,5 +1,5 @@
 import { redactText } from '../../redact/text.ts';
-import { after } from '../pause.ts';
+import { after } from '../clock.ts';
 
 export type RedactedLog = { write(text: string): void; end(): void };
 

@@ -1,9 +1,10 @@
+import { CLUSTER_API } from '../../diagnose/machines.ts';
 import type { Resource } from '../../evidence/objects/resource.ts';
 import { sameImage } from '../../formats/image-name.ts';
 import { InputError } from '../../sources/input-error.ts';
 import { Client } from '../api/client.ts';
 import type { Kind } from '../api/kinds.ts';
-import { CLUSTER_API, findKind } from '../api/kinds.ts';
+import { findKind } from '../api/kinds.ts';
 import type { ClusterOptions } from '../api/kubeconfig.ts';
 import { loadAccess } from '../api/kubeconfig.ts';
 import { list } from '../api/list.ts';

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Field } from '../../evidence/objects/field.ts';
 import { lineIndex } from '../../formats/line-index.ts';
 import { parseYamlDocuments } from '../../formats/objects/yaml-documents.ts';
@@ -65,7 +66,7 @@ export async function imagesInManifests(place: string): Promise<Wanted[]> {
     const { paths } = source;
     const images: Wanted[] = [];
     for (const path of paths.length === 1 ? paths : paths.filter((one) => /\.(?:ya?ml|json)$/i.test(one))) {
-      const name = place.endsWith(path) ? place : `${place.replace(/\/$/, '')}/${path}`;
+      const name = place === '-' ? 'stdin' : place.endsWith(path) ? place : join(place, path);
       images.push(...imagesInText(name, await readText(source, path)));
     }
     return images;

@@ -5,10 +5,10 @@ import { discover, pathOf } from '../api/kinds.ts';
 import type { KubeObject } from '../api/list.ts';
 import type { ChangeType } from '../api/watch.ts';
 import { watch } from '../api/watch.ts';
+import { pause, within } from '../clock.ts';
 import type { KindFailure } from '../dump/contents.ts';
 import { describeFailures, inventory, isKeptKind } from '../dump/contents.ts';
 import type { Output } from '../dump/output.ts';
-import { pause, within } from '../pause.ts';
 import { changeLine } from './change-line.ts';
 import { LogRecorder } from './log-recorder.ts';
 

@@ -5,10 +5,10 @@ import type { KubeObject } from '../api/list.ts';
 import type { ChangeType } from '../api/watch.ts';
 import { keyOf } from '../api/watch.ts';
 import { CLUSTER_NAME_LABEL, kubeconfigSecretName, workloadAccess } from '../api/workload.ts';
+import { pause } from '../clock.ts';
 import { widestNamespace } from '../dump/contents.ts';
 import type { Output } from '../dump/output.ts';
 import { clusterFolders } from '../dump/output.ts';
-import { pause } from '../pause.ts';
 import { ClusterRecorder } from './cluster-recorder.ts';
 
 type Member = { access: Access; client: Client; recorder?: ClusterRecorder; problem?: string; started: Promise<void> };

@@ -9,10 +9,11 @@ const LARGEST_KUBECONFIG = 256 * 1024;
 // Deep enough for Go's t.TempDir(), and out of what compilers and browsers leave there by the thousand.
 const TEMPORARY_FILES = { deep: 3, dot: true, ignore: ['go-build*/**', 'go-link*/**', 'node-compile-cache/**'] };
 
-function attempt(read: () => Access): Access | undefined {
+function attempt(read: () => Access, onError?: (error: Error) => void): Access | undefined {
   try {
     return read();
-  } catch {
+  } catch (error) {
+    onError?.(error as Error);
     return undefined;
   }
 }
@@ -39,6 +40,13 @@ export function kubeconfigFinder(
     }
   }
 
+  // The suite may be about to create it, or it may be a typo.
+  let isWorthMentioning = places.cluster.context !== undefined;
+  function mentionOnce({ message }: Error): void {
+    if (isWorthMentioning) say(`waiting for the context to appear. ${message}`);
+    isWorthMentioning = false;
+  }
+
   function update(file: string, access: Access | undefined): void {
     if (access) kubeconfigs.add(file);
     if (access || kubeconfigs.delete(file)) report(file, access);
@@ -46,7 +54,7 @@ export function kubeconfigFinder(
 
   return async () => {
     // `kind create cluster` changes the current context while the suite runs.
-    const current = attempt(() => loadAccess(places.cluster));
+    const current = attempt(() => loadAccess(places.cluster), mentionOnce);
     if (current) report('current context', current);
 
     const found = { absolute: true, followSymbolicLinks: false };

@@ -4,11 +4,11 @@ import type { KubeObject } from '../api/list.ts';
 import { resourceOf } from '../api/resource-of.ts';
 import type { ChangeType } from '../api/watch.ts';
 import { keyOf } from '../api/watch.ts';
+import { pause } from '../clock.ts';
 import type { Container } from '../dump/container-logs.ts';
 import { containersOf, isLogGoneNotice, openLog } from '../dump/container-logs.ts';
 import type { Output } from '../dump/output.ts';
 import { redactedLog } from '../dump/redacted-log.ts';
-import { pause } from '../pause.ts';
 import { wholeLines } from '../whole-lines.ts';
 
 type Tracked = { container: Container; followed: boolean; gone: boolean };

@@ -2,7 +2,7 @@ import { classifyPullError } from '../../diagnose/classify/pull-errors.ts';
 import type { Diagnosis } from '../../report/schema.ts';
 import type { KubeObject } from '../api/list.ts';
 import { watch } from '../api/watch.ts';
-import { pause } from '../pause.ts';
+import { pause } from '../clock.ts';
 import type { Findings } from './post-mortem.ts';
 import type { View } from './view.ts';
 import { Wakeup } from './wakeup.ts';

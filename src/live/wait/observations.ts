@@ -1,6 +1,7 @@
 import { formatDuration } from '../../formats/go-duration.ts';
 import { redactText } from '../../redact/text.ts';
 import { inert } from '../../report/formats/terminal.ts';
+import { now } from '../clock.ts';
 
 /** A state that a wait saw, `elapsed` milliseconds after it began. */
 export type Observation = { elapsed: number; text: string };
@@ -11,7 +12,7 @@ const LONGEST_TEXT = 400;
 
 /** What a wait saw, without repeats. Of a long wait it keeps the beginning and the end. */
 export class Observations {
-  readonly startedAt = Date.now();
+  readonly startedAt = now();
   readonly list: Observation[] = [];
   readonly #onNew: ((observation: Observation) => void) | undefined;
   #dropped = 0;
@@ -21,7 +22,7 @@ export class Observations {
   }
 
   get elapsed(): number {
-    return Date.now() - this.startedAt;
+    return now() - this.startedAt;
   }
 
   add(seen: string): void {

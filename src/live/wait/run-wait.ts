@@ -4,9 +4,9 @@ import { InputError } from '../../sources/input-error.ts';
 import { Client } from '../api/client.ts';
 import type { Access, ClusterOptions } from '../api/kubeconfig.ts';
 import { loadAccess } from '../api/kubeconfig.ts';
+import { now, within } from '../clock.ts';
 import type { Duration } from '../duration.ts';
 import { milliseconds } from '../duration.ts';
-import { within } from '../pause.ts';
 import { explainSnapshot } from '../snapshot.ts';
 import type { Check, Verdict } from './check.ts';
 import { untilHopeless } from './early-stop.ts';
@@ -46,7 +46,7 @@ const ENDINGS = { met: 'met', broken: 'changed', hopeless: 'hopeless' } as const
 
 function failedWait({ check, observations }: Run, reason: WaitFailure['reason'], question: Question): FailedWait {
   const startedAt = check.history?.().since || observations.startedAt;
-  return { ...question, message: headlineOf(check, reason, observations), startedAt, failedAt: Date.now() };
+  return { ...question, message: headlineOf(check, reason, observations), startedAt, failedAt: now() };
 }
 
 function headlineOf({ goal }: Check, reason: WaitFailure['reason'], { elapsed }: Observations): string {
@@ -78,8 +78,8 @@ async function judgeUntilOver(run: Run, client: Client, timeout: number): Promis
       refusal = undefined;
       return judged;
     } catch (error) {
-      refusal = error instanceof InputError ? { error, at: refusal?.at ?? Date.now() } : undefined;
-      return { state: 'pending', seen: (error as Error).message, judgeAgainAt: Date.now() + RETRY_INTERVAL };
+      refusal = error instanceof InputError ? { error, at: refusal?.at ?? now() } : undefined;
+      return { state: 'pending', seen: (error as Error).message, judgeAgainAt: now() + RETRY_INTERVAL };
     }
   }
 
@@ -93,7 +93,7 @@ async function judgeUntilOver(run: Run, client: Client, timeout: number): Promis
     const patience = Math.max(left(), FIRST_LOOK_LIMIT - observations.elapsed, RETRY_INTERVAL);
     verdict = (await within(patience, judge(), client.signal)) ?? verdict;
     run.options.signal?.throwIfAborted();
-    if (refusal && (Date.now() - refusal.at >= REFUSAL_GRACE || left() <= 0)) throw refusal.error;
+    if (refusal && (now() - refusal.at >= REFUSAL_GRACE || left() <= 0)) throw refusal.error;
     question = verdict.question ?? question;
     const { state } = verdict;
     if (state !== 'met' && !refusal) observations.add(verdict.seen);
@@ -107,13 +107,18 @@ async function judgeUntilOver(run: Run, client: Client, timeout: number): Promis
       isGuarded = true;
       guard(question);
     }
-    const untilAsked = (verdict.judgeAgainAt ?? Number.POSITIVE_INFINITY) - Date.now();
+    const untilAsked = (verdict.judgeAgainAt ?? Number.POSITIVE_INFINITY) - now();
     await wakeup.next(state === 'holding' ? untilAsked : Math.min(untilAsked, left()), client.signal);
   }
 }
 
 /** The report without its first and last paragraphs, the headline and the count of tests, which a wait has said. */
 async function diagnosisText(report: Report): Promise<string> {
+  const [failure] = report.failures;
+  if (!failure?.diagnoses.length && !failure?.trail.length && !failure?.changes?.length) {
+    const warnings = report.warnings.map(({ path, message }) => `  Warning ${oneLine(`${path}: ${message}`)}`);
+    return ['  The cluster shows no deeper cause.', ...warnings].join('\n');
+  }
   const { renderText } = await import('../../report/formats/text.ts');
   return renderText(report).trimEnd().split('\n\n').slice(1, -1).join('\n\n');
 }

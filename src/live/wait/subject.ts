@@ -15,7 +15,7 @@ export function parseSubject(text: string, selector?: string, usualKind?: string
   const [first = '', name, ...rest] = text.split('/');
   if (selector !== undefined) {
     if (name === undefined && first)
-      return { kind: first, selector, text: `every ${first} with ${selector || 'any labels'}` };
+      return { kind: first, selector, text: selector ? `${first} with ${selector}` : `all ${first}` };
     throw new InputError(`With a selector, give only a kind, not "${text}".`);
   }
   if (first && name && rest.length === 0) return { kind: first, name, text };

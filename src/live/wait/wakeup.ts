@@ -1,4 +1,4 @@
-import { within } from '../pause.ts';
+import { within } from '../clock.ts';
 
 /** A bell that is not missed if it rings while nobody listens. Many rings count as one. */
 export class Wakeup {

@@ -1,5 +1,6 @@
 import type { KubeObject } from '../../api/list.ts';
 import type { ChangeType } from '../../api/watch.ts';
+import { now } from '../../clock.ts';
 import type { Change } from '../../record/change-line.ts';
 
 const MOST_CHANGES = 200;
@@ -11,7 +12,7 @@ export class ChangeHistory {
 
   /** `counts` is asked about both versions, since a change can be the loss of an owner. */
   note(type: ChangeType, object: KubeObject, counts: (object: KubeObject) => boolean): void {
-    const change = { at: Date.now(), type, object };
+    const change = { at: now(), type, object };
     const before = this.latest.get(object.metadata.uid);
     if (type === 'DELETED') this.latest.delete(object.metadata.uid);
     else this.latest.set(object.metadata.uid, change);

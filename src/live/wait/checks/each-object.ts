@@ -42,8 +42,8 @@ export function eachObject(subject: Subject, requirement: Requirement): Check {
     });
     const resources = await matching(view, subject, kind);
     if (resources.length === 0) {
-      const question = subject.name ? about(subject.name) : undefined;
-      const seen = question ? absence(question.target) : `no ${kind.kind} has ${subject.selector || 'been created'}`;
+      const question = about(subject.name ?? `with ${subject.selector}`);
+      const seen = subject.name ? absence(question.target) : `no ${kind.kind} matches`;
       return { state: isDeletion ? 'met' : 'pending', seen, question };
     }
     const short = resources.filter((resource) => requirement.shortfall(resource, kind));

@@ -1,9 +1,10 @@
 // What the Cluster API checks share. Everything here reads v1beta1 and v1beta2 alike.
+
+import { CLUSTER_API } from '../../../diagnose/machines.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import { describeCondition } from '../../../evidence/objects/health.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import type { Kind } from '../../api/kinds.ts';
-import { CLUSTER_API } from '../../api/kinds.ts';
 import { CLUSTER_NAME_LABEL } from '../../api/workload.ts';
 import type { View } from '../view.ts';
 

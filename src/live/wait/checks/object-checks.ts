@@ -1,9 +1,9 @@
+import { CLUSTER_API } from '../../../diagnose/machines.ts';
 import { conditionOf, conditionsOf } from '../../../evidence/objects/conditions.ts';
 import { describeCondition, healthOf } from '../../../evidence/objects/health.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { InputError } from '../../../sources/input-error.ts';
 import type { Kind } from '../../api/kinds.ts';
-import { CLUSTER_API } from '../../api/kinds.ts';
 import type { Check } from '../check.ts';
 import type { Subject } from '../subject.ts';
 import { refuseKind } from '../subject.ts';

@@ -3,6 +3,7 @@ import { hasStatus } from '../../api/client.ts';
 import type { Kind } from '../../api/kinds.ts';
 import type { KubeObject } from '../../api/list.ts';
 import { CLUSTER_NAME_LABEL } from '../../api/workload.ts';
+import { now } from '../../clock.ts';
 import { isKeptKind, isRestless } from '../../dump/contents.ts';
 import type { Check, Verdict } from '../check.ts';
 import type { Subject } from '../subject.ts';
@@ -49,11 +50,11 @@ export function stable(subject: Subject, settle: number, hold: number): Check {
   function whileSettling(): Omit<Verdict, 'question'> | undefined {
     const last = history.changes.at(-1);
     const quietSince = Math.max(watchingSince, last?.at ?? 0);
-    if (Date.now() < quietSince + settle) {
+    if (now() < quietSince + settle) {
       const seen = `${last ? `${describeChange(last)}; waiting` : 'waiting'} for ${formatDuration(settle)} without a change`;
       return { state: 'pending', seen, judgeAgainAt: quietSince + settle };
     }
-    holdingSince = Date.now();
+    holdingSince = now();
     history.forgetChanges();
     return undefined;
   }
@@ -63,13 +64,13 @@ export function stable(subject: Subject, settle: number, hold: number): Check {
     if (first) {
       const judgeAgainAt = first.at + AFTERMATH;
       const seen = `${describeChange(first)} after ${formatDuration(first.at - since)} of holding still`;
-      if (Date.now() < judgeAgainAt) return { state: 'holding', seen, judgeAgainAt };
+      if (now() < judgeAgainAt) return { state: 'holding', seen, judgeAgainAt };
       return { state: 'broken', seen: rest.length > 0 ? `${seen}, the first of ${rest.length + 1} changes` : seen };
     }
     const count = [...history.latest.values()].filter(({ object }) => isInGraph(object)).length;
     const caveat = unseen.length > 0 ? ` (not allowed to see ${unseen.length} kinds)` : '';
     const objects = `${count} ${count === 1 ? 'object' : 'objects'}`;
-    if (Date.now() >= since + hold) return { state: 'met', seen: `${objects} did not change${caveat}` };
+    if (now() >= since + hold) return { state: 'met', seen: `${objects} did not change${caveat}` };
     const seen = `quiet; ${objects} must now hold still for ${formatDuration(hold)}${caveat}`;
     return { state: 'holding', seen, judgeAgainAt: since + hold };
   }
@@ -86,7 +87,7 @@ export function stable(subject: Subject, settle: number, hold: number): Check {
     if (holdingSince === undefined && !peers.some(({ name }) => name === root?.name)) {
       return { state: 'pending', seen: absence(root), question: { check: 'ready', target: root } };
     }
-    watchingSince ||= Date.now();
+    watchingSince ||= now();
     const settling = holdingSince === undefined ? whileSettling() : undefined;
     return { ...(settling ?? whileHolding(holdingSince ?? 0, unseen)), question: { check: 'stable', target: root } };
   }

@@ -1,6 +1,7 @@
 import { formatDuration } from '../../../formats/go-duration.ts';
 import type { KubeObject } from '../../api/list.ts';
 import { resourceOf } from '../../api/resource-of.ts';
+import { now } from '../../clock.ts';
 import type { Check, Verdict } from '../check.ts';
 import type { Subject } from '../subject.ts';
 import { absence, findNamed, refuseKind } from '../subject.ts';
@@ -32,7 +33,7 @@ export function unreplaced(subject: Subject, hold: number, namesBefore?: string[
     const staying = machines.filter(({ deletingSince }) => !deletingSince).map(({ name }) => name);
     const before = expected ?? machines.map(({ name }) => name);
     expected = before;
-    since ||= Date.now();
+    since ||= now();
     // The history also has a Machine that came and went between two looks.
     const touched = history.changes.map(({ object }) => object.metadata.name);
     const added = new Set([...machines.map(({ name }) => name), ...touched].filter((name) => !before.includes(name)));
@@ -41,7 +42,7 @@ export function unreplaced(subject: Subject, hold: number, namesBefore?: string[
       ...[...added].map((name) => `Machine ${name} is new`),
     ];
     if (differences.length > 0) return { state: 'broken', seen: differences.join(', '), question };
-    if (Date.now() >= since + hold) return { state: 'met', seen: `all ${before.length} Machines remain` };
+    if (now() >= since + hold) return { state: 'met', seen: `all ${before.length} Machines remain` };
     const seen = `${before.length} Machines must remain for ${formatDuration(hold)}`;
     return { state: 'holding', seen, question, judgeAgainAt: since + hold };
   }

@@ -1,6 +1,7 @@
+import { CLUSTER_API } from '../../../diagnose/machines.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { InputError } from '../../../sources/input-error.ts';
-import { CLUSTER_API, findKind } from '../../api/kinds.ts';
+import { findKind } from '../../api/kinds.ts';
 import type { Check, Verdict } from '../check.ts';
 import type { Subject } from '../subject.ts';
 import { absence, findNamed, refuseKind } from '../subject.ts';

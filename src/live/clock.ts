@@ -1,7 +1,12 @@
 // Imported rather than global, so that a test runner's fake timers leave waits alone.
-import { clearTimeout, setTimeout } from 'node:timers';
+import { performance } from 'node:perf_hooks';
+import timers from 'node:timers';
 
+const { clearTimeout, setTimeout } = timers;
 const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** Epoch milliseconds that never run backwards. */
+export const now = (): number => Math.round(performance.timeOrigin + performance.now());
 
 /** Calls back after a time, unless the function that it returns is called first. */
 export function after(milliseconds: number, callback: () => void): () => void {
