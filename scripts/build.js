@@ -1,29 +1,28 @@
 // Bundles the CLI and the library, because Node.js loads one file several times faster than two hundred.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildCli } from './build-cli.js';
 import { buildPages } from './build-pages.js';
 
 rmSync('dist', { recursive: true, force: true });
 
+const common = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
+
 await build({
+  ...common,
   entryPoints: {
-    flaketrace: 'src/cli/main.ts',
     index: 'src/public/index.ts',
     history: 'src/public/history.ts',
     'ingest-worker': 'src/history/ingest/worker.ts',
     live: 'src/public/live.ts',
   },
   outdir: 'dist',
-  bundle: true,
   splitting: true,
   format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
   packages: 'external',
-  logLevel: 'warning',
 });
-chmodSync('dist/flaketrace.js', 0o755);
+await buildCli(common);
 await buildPages();
 
 if (!process.argv.includes('--no-types')) {

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { inert } from '../report/formats/terminal.ts';
@@ -25,11 +24,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof InputError) console.error(`flaketrace: ${inert(error.message)}`);
   else if (!(error instanceof CommanderError))
     console.error('flaketrace: an internal error; please report it.\n', error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_USAGE_OR_INPUT;
-}
+});

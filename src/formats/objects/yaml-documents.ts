@@ -1,8 +1,9 @@
 import type { Event } from 'js-yaml';
-import { EVENT_ID, getScalarValue, load, parseEvents } from 'js-yaml';
+import { constructFromEvents, EVENT_ID, getScalarValue, parseEvents } from 'js-yaml';
 import type { Document, DocumentPath, Documents, Range } from './document.ts';
 
 const LIMITS = { maxDepth: 100, maxAliases: 100 };
+const SMALL_FILE = 32_768;
 const DOCUMENT_SEPARATOR = /^---[ \t]*\r?$/gm;
 const LIST_ITEMS = /^items:[ \t]*\r?\n(?=- )/m;
 const TOP_LEVEL_KEY = /^[a-zA-Z]/gm;
@@ -51,18 +52,30 @@ function rangeIn(source: string, events: Event[], path: DocumentPath): Range {
   return { start: scalars[0]?.valueStart ?? 0, end: lineEnd < 0 ? source.length : lineEnd };
 }
 
-/** Blanks text out, so that every offset and line number stays as in the file. */
-const blanked = (text: string): string => `${' '.repeat(text.length - 1)}\n`;
+/** The text without its ownership trees, and a way back from its offsets to the file's. */
+function trimmed(text: string, offset: number): { source: string; inFile(at: number): number } {
+  const cuts: { at: number; length: number }[] = [];
+  let removed = 0;
+  const source = text.replace(OWNED_FIELDS, (tree: string, _: string, at: number) => {
+    cuts.push({ at: at - removed, length: tree.length });
+    removed += tree.length;
+    return '';
+  });
+  return { source, inFile: (at) => cuts.reduce((sum, cut) => (cut.at <= at ? sum + cut.length : sum), at + offset) };
+}
 
-function documentAt(text: string, offset: number): Document {
-  const source = text.replace(OWNED_FIELDS, blanked);
-  let events: Event[] | undefined;
+/** `keepEvents` saves parsing again when a field is cited, at several times the memory. */
+function documentAt(text: string, offset: number, keepEvents: boolean): Document {
+  const { source, inFile } = trimmed(text, offset);
+  let events: Event[] | undefined = parseEvents(source, LIMITS);
+  const [value] = constructFromEvents(events, { ...LIMITS, source, json: true });
+  if (!keepEvents) events = undefined;
   return {
-    value: load(source, { ...LIMITS, json: true }),
+    value,
     rangeOf(path: DocumentPath): Range {
       events ??= parseEvents(source, LIMITS);
       const { start, end } = rangeIn(source, events, path);
-      return { start: start + offset, end: end + offset };
+      return { start: inFile(start), end: inFile(end) };
     },
   };
 }
@@ -93,7 +106,7 @@ export function parseYamlDocuments(text: string): Documents {
   for (const piece of cutAt(DOCUMENT_SEPARATOR, { text, offset: 0 }).flatMap(itemsOf)) {
     if (!/^[ \t]*[^\s#-]|^- /m.test(piece.text)) continue;
     try {
-      documents.push({ ...documentAt(piece.text, piece.offset), listKind: piece.listKind });
+      documents.push({ ...documentAt(piece.text, piece.offset, text.length < SMALL_FILE), listKind: piece.listKind });
     } catch (error) {
       problem ??= `malformed YAML: ${(error as { reason?: string }).reason ?? String(error)}`;
     }

@@ -1,0 +1,43 @@
+// The CLI is one script with V8's code cache, which src/cli/launcher.ts runs.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+
+/** Every `explain` needs these, so they are in the bundle. The other libraries load when a command asks for them. */
+const BUNDLED = ['commander', 'js-yaml'];
+const WARM_UP = ['slow-cni-pull', 'provider-not-leader', 'stuck-deletion', 'runtime-down'];
+
+const SAVE_CACHE = `
+  import { writeFileSync } from 'node:fs';
+  const { script } = await import('./dist/flaketrace.js');
+  process.on('exit', () => writeFileSync('dist/cli.cjs.cache', script.createCachedData()));`;
+
+export async function buildCli(common) {
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    format: 'cjs',
+    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+    define: { 'import.meta.url': 'launcherUrl' },
+    minifyWhitespace: true,
+    lineLimit: 200,
+    write: false,
+  });
+  // A script that V8 restores from its cache cannot import by itself, so the launcher does that for it.
+  const code = outputFiles[0].text.replaceAll(/\bimport\(/g, 'launcherImport(');
+  writeFileSync('dist/cli.cjs', `(function (require, launcherUrl, launcherImport) {${code}\n})`);
+  writeFileSync(
+    'dist/cli.LICENSES.txt',
+    BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`)}`).join('\n\n'),
+  );
+
+  await build({ ...common, entryPoints: ['src/cli/launcher.ts'], outfile: 'dist/flaketrace.js', format: 'esm' });
+  chmodSync('dist/flaketrace.js', 0o755);
+
+  // V8 compiles a function when it first runs, so the cache is taken after real work.
+  for (const example of WARM_UP) {
+    const args = ['--input-type=module', '--eval', SAVE_CACHE, 'explain', `examples/${example}`];
+    execFileSync(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'] });
+  }
+}
