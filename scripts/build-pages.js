@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const PAGES = ['run'];
+const PAGES = ['run', 'dashboard'];
 
 /** One comment with the licence of each library in a bundle. Libraries with the same text share it. */
 function noticesOf(inputs) {

@@ -1,4 +1,2 @@
 /** Pages give every time in UTC, as the logs do. */
-export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
-
 export const minuteOf = (time: number | string): string => new Date(time).toISOString().slice(0, 16).replace('T', ' ');
