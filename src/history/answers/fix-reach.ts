@@ -72,8 +72,11 @@ export async function reachOfFix(
   const contains = await findFix(
     repo,
     pullRequest ? { pullRequest } : { commit },
-    trials.map((trial) => trial.commit),
+    trials.flatMap((trial) => [trial.commit, trial.baseCommit]),
   );
   // The fix's own pull request tested drafts of it.
-  return (trial) => (pullRequest && trial.pullRequest === pullRequest ? undefined : contains.get(trial.commit ?? ''));
+  return (trial) => {
+    if (pullRequest && trial.pullRequest === pullRequest) return undefined;
+    return contains.get(trial.commit ?? '') || contains.get(trial.baseCommit ?? trial.commit ?? '');
+  };
 }

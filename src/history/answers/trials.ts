@@ -10,8 +10,11 @@ export type Trial = {
   job: string;
   branch?: string;
   commit?: string;
+  baseCommit?: string;
   pullRequest?: string;
   url?: string;
+  /** The path or link that it was read from. */
+  source?: string;
   startedAt: number;
   /** With this group's failure. */
   failed: boolean;
@@ -23,7 +26,7 @@ export type Trial = {
 export function readTrials(store: GroupedStore, id: string, filter: Filter): Promise<Trial[]> {
   const own = (column: string): string => `(SELECT ${column} FROM failures WHERE group_id = ${literal(id)})`;
   return store.query<Trial>(`
-    SELECT run, job, branch, "commit", pull_request AS "pullRequest", url, started_at AS "startedAt", failed,
+    SELECT run, job, branch, "commit", base_commit AS "baseCommit", pull_request AS "pullRequest", url, source, started_at AS "startedAt", failed,
       CASE WHEN failed THEN NULL WHEN alike THEN 'undiagnosed' WHEN NOT alike THEN 'different' END AS "otherFailure"
     FROM ${trialsOf([id], filter)} LEFT JOIN (
       SELECT ingest, bool_or(cause_id IS NULL AND signature_id IN ${own('signature_id')}) AS alike FROM failures
@@ -39,4 +42,4 @@ export function mainline(trials: readonly Trial[]): Trial[] {
   return chosen.filter((trial) => jobs.has(trial.job));
 }
 
-export const nameOfRun = ({ run, url }: Pick<Trial, 'run' | 'url'>): string => url ?? run;
+export const nameOfRun = ({ run, url, source }: Trial): string => url ?? source ?? run;

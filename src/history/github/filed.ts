@@ -7,7 +7,7 @@ import { InputError } from '../../sources/input-error.ts';
 import type { Group } from '../groups/list.ts';
 import { maskLine } from '../signature/mask.ts';
 import { tellingLinesOf } from '../signature/signature.ts';
-import { markerOf } from './issue-text.ts';
+import { findMarker } from './issue-text.ts';
 import { parseRepository } from './repository-name.ts';
 
 export type Tracker = { client: GitHubClient; owner: string; repo: string };
@@ -98,10 +98,11 @@ export async function readIssues(tracker: Tracker): Promise<Issue[]> {
 }
 
 function matchOf(group: Group, issue: Issue, text: string, masked: () => string): FiledIssue['match'] | undefined {
-  if ([group.id, ...group.aliases].some((id) => text.includes(markerOf(id)))) return 'marker';
+  const marked = findMarker(text)?.group;
+  if (marked && [group.id, ...group.aliases].includes(marked)) return 'marker';
   if (group.link?.replace(/#.*/, '') === issue.html_url) return 'link';
   // One message has several causes, so an issue that was written for another group is no match.
-  if (text.includes(markerOf('').slice(0, -4))) return undefined;
+  if (marked) return undefined;
   const namesTest = group.tests.some((test) => test.length >= 12 && text.includes(test));
   const topic = group.cause?.topic;
   if (namesTest && topic && topic.length >= 8 && text.includes(topic)) return 'cause';

@@ -26,7 +26,13 @@ const LONGEST_MESSAGE = 2500;
 const LONGEST_URL = 8000;
 
 /** Finds the issue of a group again. It also ends the part of the body that flaketrace keeps up to date. */
-export const markerOf = (group: string): string => `<!-- flaketrace:group ${group} -->`;
+const markerOf = (group: string): string => `<!-- flaketrace:group ${group} -->`;
+
+/** Quoted logs come before the marker, so only the last one is ours. */
+export function findMarker(body: string): { group: string; end: number } | undefined {
+  const found = [...body.matchAll(/<!-- flaketrace:group (\w+) -->/g)].at(-1);
+  return found && { group: found[1] ?? '', end: found.index + found[0].length };
+}
 
 function bullets(items: readonly string[], most = MOST_LISTED): string {
   const shown = items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : items;

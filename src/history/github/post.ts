@@ -5,6 +5,7 @@ import { day } from '../wording.ts';
 import type { Issue } from './filed.ts';
 import { openTracker, readIssues, request, trackGroups } from './filed.ts';
 import type { IssueText } from './issue-text.ts';
+import { findMarker } from './issue-text.ts';
 
 export type Posted = {
   /** duplicate: someone else's issue covers it, and nothing was written. */
@@ -22,13 +23,10 @@ export type PostOptions = {
 };
 
 const START = '### Which jobs are ';
-const MARKER = /<!-- flaketrace:group \w+ -->/g;
 
 /** Replaces the form's fields, and keeps what people wrote before and after them. */
 function refreshed(old: string, fresh: string): string {
-  // Quoted logs come before the marker, so only the last one is ours.
-  const endOf = (body: string): number =>
-    [...body.matchAll(MARKER)].reduce((_, { 0: marker, index }) => index + marker.length, 0);
+  const endOf = (body: string): number => findMarker(body)?.end ?? 0;
   const start = old.indexOf(START);
   if (start < 0 || start > endOf(old)) return old;
   return old.slice(0, start) + fresh.slice(0, endOf(fresh)) + old.slice(endOf(old));

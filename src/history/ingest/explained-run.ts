@@ -77,7 +77,9 @@ export async function readRun(task: RunTask, { labels, config, env }: ReadOption
     const status = statusOf(report);
     if (status === 'no-results' && tests.length === 0)
       throw new InputError('no test results and nothing wrong were found in it');
-    const run = { ...factsOfFolder(source), ...JSON.parse(JSON.stringify(report.run)) } as Report['run'];
+    const run = { ...factsOfFolder(source), ...JSON.parse(JSON.stringify(report.run)) } as Report['run'] & {
+      baseCommit?: string;
+    };
     const { start, duration } = spanOf(run, tests);
     const { runner, testgrid } = await readRunner(source);
     const job = run.job ?? labels.job;
@@ -100,6 +102,7 @@ export async function readRun(task: RunTask, { labels, config, env }: ReadOption
         repository: run.repository,
         branch: run.branch ?? labels.branch ?? branchOfJob(job),
         commit: run.commit ?? labels.commit,
+        base_commit: run.baseCommit,
         pull_request: run.pullRequest,
         test_count: tests.length,
         lists_passes: true,

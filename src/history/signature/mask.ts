@@ -43,11 +43,12 @@ function isTelling(number: string, before: string, after: string): boolean {
 function maskWord(word: string): string {
   if (!/[\d-]/.test(word)) return word;
   if (word.startsWith('-')) return word.replace(/[^-].*/, maskWord);
+  if (word.includes('@')) return word.split('@').map(maskWord).join('@');
   if (NUMBER.test(word)) return '<n>';
   if (DURATION.test(word)) return '<duration>';
   if (IPV4.test(word)) return '<ip>';
   if (VERSION.test(word)) return '<version>';
-  if (word.includes('@')) return word.split('@').map(maskWord).join('@');
+
   if (UID.test(word)) return word.replace(UID, '*').replace(/^\*$/, '<id>').replace(/\d+/g, '*');
   if (word.includes('.')) {
     const labels = word.split('.').map(maskWord);
@@ -81,6 +82,8 @@ function maskToken(token: string, at: number, line: string): string {
   let end = token.length;
   while (end > 0 && (token[end - 1] === '.' || token[end - 1] === '-')) end--;
   const [word, tail] = [token.slice(0, end), token.slice(end)];
+  // An image's tag is a version even if it reads as a number.
+  if (line[at - 1] === ':' && /^\d+\.\d+(?:@|$)/.test(word)) return maskWord(`v${word}`) + tail;
   const [head = ''] = word.split('/', 1);
   const isNumber = head !== '' && !Number.isNaN(Number(head));
   if (isNumber && isTelling(head, line.slice(Math.max(0, at - 24), at), line.slice(at + end, at + end + 16))) {

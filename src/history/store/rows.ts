@@ -18,6 +18,7 @@ export const COLUMNS = {
   repository: 'VARCHAR',
   branch: 'VARCHAR',
   commit: 'VARCHAR',
+  base_commit: 'VARCHAR',
   pull_request: 'VARCHAR',
   started_at: 'BIGINT',
   test_count: 'INTEGER',
@@ -58,6 +59,8 @@ export type RunRow = {
   repository?: string;
   branch?: string;
   commit?: string;
+  /** What a pull request was merged into for the run. */
+  base_commit?: string;
   pull_request?: string;
   started_at: number;
   test_count?: number;

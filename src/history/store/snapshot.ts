@@ -20,7 +20,7 @@ async function load(database: Database, files: string[], views: string): Promise
     CREATE OR REPLACE VIEW stored AS FROM ${rowsOf(files)};
     CREATE OR REPLACE TABLE runs AS
       SELECT run, ingest, file, ingested_at, status, duration_ms, coalesce(job, 'unnamed job') AS job, run_id, attempt, url, repository,
-        branch, "commit", pull_request, started_at, test_count, lists_passes, testgrid, source, fingerprint
+        branch, "commit", base_commit, pull_request, started_at, test_count, lists_passes, testgrid, source, fingerprint
       FROM stored WHERE ${NEWEST_INGEST};
     CREATE OR REPLACE VIEW live AS FROM stored SEMI JOIN runs USING (ingest, file);
     ${views}`);
