@@ -22,7 +22,7 @@ type Notice = { type: ChangeType | 'BOOKMARK'; object: KubeObject } | { type: 'E
 type ApiStatus = { code: number; message: string };
 type Identity = Pick<KubeObject['metadata'], 'name' | 'namespace' | 'uid' | 'resourceVersion'>;
 
-const WATCH_SECONDS = 120;
+const WATCH_SECONDS = 300;
 const FIRST_BACKOFF = 20;
 // Nothing marks the end of the changes that a resumed watch replays, so they are given this long to arrive.
 const REPLAY_TIME = 500;

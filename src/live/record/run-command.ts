@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
+import { isatty } from 'node:tty';
 import { InputError } from '../../sources/input-error.ts';
 import { within } from '../clock.ts';
 import { redactedLog } from '../dump/redacted-log.ts';
@@ -34,7 +35,8 @@ export async function runCommand(
 ): Promise<number> {
   const child = spawn(program, args, { env, stdio: ['inherit', 'pipe', 'pipe'] });
   // A terminal sends Ctrl-C to the command as well, and on a second interrupt Ginkgo skips its cleanup.
-  const atTerminal = process.stdin.isTTY || process.stderr.isTTY;
+  // Not `process.stdin`: touching it makes the pipe non-blocking, for the command too.
+  const atTerminal = isatty(0) || isatty(2);
   const forward = (signal: NodeJS.Signals): void => {
     if (!atTerminal || !FROM_THE_KEYBOARD.includes(signal)) child.kill(signal);
   };
