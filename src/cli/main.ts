@@ -5,6 +5,7 @@ import { InputError } from '../sources/input-error.ts';
 import { addExplainCommands } from './explain/commands.ts';
 import { addHistoryCommands } from './history/commands.ts';
 import { addLiveCommands } from './live/commands.ts';
+import { addPageCommands } from './pages/commands.ts';
 
 const BAD_USAGE_OR_INPUT = 2;
 
@@ -18,6 +19,7 @@ const program = new Command('flaketrace')
 addExplainCommands(program);
 addLiveCommands(program);
 addHistoryCommands(program);
+addPageCommands(program);
 
 // A reader such as `head` may close the pipe once it has enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -76,6 +76,8 @@ export type CauseKind = {
   fix: string;
   /** Tempting fixes that do not work, each with its reason. */
   avoid: string[];
+  /** It is told by what the dump lacks, so it is only a lead where a file of that dump was damaged. */
+  restsOnAbsence?: boolean;
 };
 
 export type Cause = {

@@ -34,6 +34,17 @@ function withoutShallow(answers: Answer[]): Answer[] {
   );
 }
 
+/** What a damaged file would have shown is not known, and so neither is what the dump lacks. */
+function doubted(finding: Finding, { objects }: Evidence): Finding {
+  const { cause, links, missing = [] } = finding;
+  const [damaged] = cause?.kind.restsOnAbsence
+    ? objects.damaged([cause.culprit, ...links.map(({ about }) => about)].map((ref) => ref?.namespace))
+    : [];
+  return cause && damaged
+    ? { ...finding, cause: { ...cause, lead: true }, missing: [`A whole copy of ${damaged}.`, ...missing] }
+    : finding;
+}
+
 function continued(finding: Finding, below?: Answer): Answer {
   return {
     links: [...finding.links, ...(below?.links ?? finding.closing ?? [])],
@@ -49,7 +60,8 @@ export function walker(rules: readonly Rule[], evidence: Evidence): (question: Q
   const answered = new Map<string, Answer[]>();
   const underWay = new Set<string>();
 
-  async function follow(finding: Finding): Promise<Answer[]> {
+  async function follow(found: Finding): Promise<Answer[]> {
+    const finding = doubted(found, evidence);
     const below: Answer[] = [];
     for (const question of [finding.next ?? []].flat()) {
       below.push(...(await answer(question)));

@@ -1,6 +1,7 @@
 // The stored runs themselves, for pages and agents.
+
+import { groupBy } from '../formats/group-by.ts';
 import type { Report } from '../report/schema.ts';
-import { groupBy } from './group-by.ts';
 import type { Filter } from './groups/filter.ts';
 import { runCondition, testCondition } from './groups/filter.ts';
 import type { GroupedStore } from './groups/grouped-store.ts';

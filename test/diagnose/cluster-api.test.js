@@ -290,7 +290,7 @@ describe('a group that makes no Machine', () => {
       confidence: 'proven',
       blamed: 'DockerMachineTemplate/typo',
     });
-    expect(await run([], object('DockerMachineTemplate', 'ns/right'))).toMatchObject({
+    expect(await run([], object('DockerMachineTemplate', 'ns/right', { spec: {} }))).toMatchObject({
       cause: 'config/missing-reference',
       confidence: 'likely',
     });

@@ -1,5 +1,6 @@
 import type { LogEntry, LogFile, Logs } from '../../evidence/logs/logs.ts';
 import type { ObjectRef } from '../../evidence/objects/resource.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import { withoutVolatileParts } from '../classify/volatile.ts';
 import type { Span } from '../rule.ts';
 import { gist, plural } from '../wording.ts';
@@ -13,7 +14,10 @@ const roleOf = ({ workload, container, unit }: LogFile): string => workload ?? u
 
 /** The longest plain stretch of a message, which its like in another run will hold too. */
 const needleOf = ({ message }: LogEntry): string =>
-  (message.match(/[A-Za-z][A-Za-z ]{5,}/g) ?? []).reduce((a, b) => (b.length > a.length ? b : a), '');
+  (message.match(/(?<![\w-])[A-Za-z][A-Za-z ]{5,}(?![\w-])/g) ?? []).reduce(
+    (a, b) => (b.length > a.length ? b : a),
+    '',
+  );
 
 const templateOf = ({ file, text }: LogEntry): string => `${roleOf(file)} ${withoutVolatileParts(text)}`;
 
@@ -36,9 +40,7 @@ export async function newMessages(
     ...(names.length > 0 ? await current.search(shared, { containing: names, ...window }) : []),
   ];
 
-  const byTemplate = new Map<string, LogEntry[]>();
-  for (const entry of entries.filter(needleOf))
-    byTemplate.get(templateOf(entry))?.push(entry) ?? byTemplate.set(templateOf(entry), [entry]);
+  const byTemplate = groupBy(entries.filter(needleOf), templateOf);
   const weight = (group: LogEntry[]): number =>
     (group[0]?.level === 'error' || group[0]?.level === 'fatal' ? 1e6 : 0) + group.length;
   const unseen = new Map([...byTemplate].sort(([, a], [, b]) => weight(b) - weight(a)).slice(0, MOST_KINDS_OF_MESSAGE));

@@ -12,7 +12,8 @@ const GENERATED =
   /(?:Ref\.\w+|providerID|[nN]odeName|SecretName|clusterName|\.uid|\.host|\.port|\.token|apiServerEndpoint|IPs?(?:\[\d+\])?|CIDRs?(?:\[\d+\])?)$|kube-api-access|[lL]abels\.|selector\.|caCertHashes|matchFields/;
 
 function settingsThatDiffer(baseline: Resource, current: Resource): Difference[] {
-  const masked = (text = ''): string => text.replaceAll(/[a-z0-9]+(?:-[a-z0-9]+)+/g, withoutVolatileParts);
+  const masked = (text = ''): string =>
+    text.replaceAll(/[a-z0-9]+(?:-[a-z0-9]+)+/g, (name) => withoutVolatileParts(name));
   return differences('spec', baseline.key('spec'), current.key('spec'))
     .filter(
       ({ name, before, after }) =>

@@ -43,6 +43,7 @@ export const bootstrapFailed: CauseKind = {
 
 export const neverJoined: CauseKind = {
   code: 'node/never-joined',
+  restsOnAbsence: true,
   meaning: 'The machine was provisioned, but no Node registered for it.',
   evidence: 'A Machine with a providerID and no nodeRef, and no such Node in the workload cluster.',
   fix: "Read that machine's kubelet and bootstrap logs, and collect them if the suite does not.",
@@ -51,6 +52,7 @@ export const neverJoined: CauseKind = {
 
 export const notInitialized: CauseKind = {
   code: 'node/not-initialized',
+  restsOnAbsence: true,
   meaning: 'The Node registered, but its cloud provider or a start-up agent never finished setting it up.',
   evidence: 'An `uninitialized` taint that stays, often with no spec.providerID.',
   fix: 'Install or repair the cloud controller manager, or whichever agent removes the taint.',
@@ -59,6 +61,7 @@ export const notInitialized: CauseKind = {
 
 export const nodeUnhealthy: CauseKind = {
   code: 'node/unhealthy',
+  restsOnAbsence: true,
   meaning: 'The Node was not Ready, for a reason that no other code covers.',
   evidence: "The Node's conditions, or a Machine's copy of them.",
   fix: "Read the kubelet's log around that time.",
@@ -67,6 +70,7 @@ export const nodeUnhealthy: CauseKind = {
 
 export const notProvisioned: CauseKind = {
   code: 'machine/not-provisioned',
+  restsOnAbsence: true,
   meaning: "The infrastructure provider did not finish creating the machine or the cluster's infrastructure.",
   evidence: 'An infrastructure object that stays not ready, with no error that says why.',
   fix: "Read the provider's log and the cloud's activity log for that machine.",

@@ -26,6 +26,7 @@ export const paused: CauseKind = {
 
 export const finalizer: CauseKind = {
   code: 'deletion/finalizer',
+  restsOnAbsence: true,
   meaning: 'A finalizer stays on an object that is being deleted.',
   evidence: 'The deepest object that has a deletionTimestamp and a finalizer, with no error that says why.',
   fix: 'Find the controller that owns the finalizer, and why it does not finish. Uninstall it only after its objects are gone.',

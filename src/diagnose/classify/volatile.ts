@@ -1,11 +1,24 @@
+import { maskLine } from '../../formats/volatile/mask.ts';
+
 /** An error with its ids, numbers and generated names masked, so that its repeats compare equal. */
-export function withoutVolatileParts(text: string): string {
-  return text.slice(0, 2000).replace(/[\w.-]+/g, (word) => (/\d/.test(word) ? '*' : word));
-}
+export const withoutVolatileParts = (text: string): string => maskLine(text.slice(0, 2000));
 
 /** The innermost part of a wrapped Go error, which is the same wherever it is met. */
 export function innermost(text: string): string {
-  const parts = (text.trim().split('\n', 1)[0] ?? '').split(': ');
-  const start = parts.findLastIndex((_, index) => parts.slice(index).join(': ').length >= 24);
-  return withoutVolatileParts(parts.slice(Math.max(0, start)).join(': ')).slice(0, 120);
+  const parts = withoutVolatileParts(text.trim().split('\n', 1)[0] ?? '').split(': ');
+  const wordsIn = (start: number): number =>
+    parts
+      .slice(start)
+      .join(' ')
+      .replace(/<\w+>/g, '')
+      .match(/[a-z]{2,}/gi)?.length ?? 0;
+  return parts
+    .slice(
+      Math.max(
+        0,
+        parts.findLastIndex((_, index) => wordsIn(index) >= 4),
+      ),
+    )
+    .join(': ')
+    .slice(0, 120);
 }

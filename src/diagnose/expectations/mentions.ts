@@ -45,7 +45,7 @@ async function resolve(
     .map((kind) => candidates.filter((resource) => sameKind(resource, kind)))
     .find((matches) => matches.length > 0);
   // With no kind beside it, only a name that is plainly an object's will do.
-  const matches = ofKind ?? (namespace || /-.*[\d-]|\d.*-/.test(name) ? candidates : []);
+  const matches = ofKind ?? (namespace || name.includes('-') ? candidates : []);
   const near = matches.filter((resource) => namespaces.includes(resource.namespace ?? ''));
   const [first, ...others] = near.length > 0 ? near : matches;
   if (!first || others.some((other) => other.namespace !== first.namespace)) return undefined;

@@ -20,6 +20,13 @@ export function zoneOffsetOf(records: readonly LogRecord[]): number | undefined 
   return undefined;
 }
 
+/** With no full time to go by: a node's log cannot begin long after the failure, so one that does is ahead of UTC. */
+export function zoneOffsetByStart(first: LogTime | undefined, near: number): number {
+  const ahead = first?.local === undefined ? 0 : inYearNear(first.local, near) - near;
+  const offset = Math.ceil(ahead / (2 * QUARTER_HOUR)) * 2 * QUARTER_HOUR;
+  return ahead > QUARTER_HOUR && offset <= 56 * QUARTER_HOUR ? offset : 0;
+}
+
 export function resolveTime(time: LogTime | undefined, near: number, zoneOffset: number): number | undefined {
   return time?.local === undefined ? time?.utc : inYearNear(time.local, near) - zoneOffset;
 }

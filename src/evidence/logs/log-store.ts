@@ -4,7 +4,7 @@ import { parseLogRecord } from '../../formats/logs/log-record.ts';
 import { slice } from '../../sources/chunks.ts';
 import type { Files } from '../files.ts';
 import { memoised } from '../memoised.ts';
-import { resolveTime, zoneOffsetOf } from './log-clock.ts';
+import { resolveTime, zoneOffsetByStart, zoneOffsetOf } from './log-clock.ts';
 import type { LogEntry, LogFile, LogQuery, Logs } from './logs.ts';
 import type { Block, RawEntry } from './scan.ts';
 import { blocksOf, entriesIn, lastEntries } from './scan.ts';
@@ -46,7 +46,7 @@ export function logStore(all: readonly LogFile[], files: Files): (near: number) 
     return found;
   }
 
-  const zoneOfNode = memoised(async (node: string): Promise<number> => {
+  const zoneOfNode = memoised(async (node: string): Promise<number | undefined> => {
     for (const file of matching({ of: 'node', node }).filter(({ unit }) =>
       /^(containerd|journal|crio)$/.test(unit ?? ''),
     )) {
@@ -54,12 +54,24 @@ export function logStore(all: readonly LogFile[], files: Files): (near: number) 
       const offset = zoneOffsetOf(entries.map(({ lines }) => parseLogRecord(lines)));
       if (offset !== undefined) return offset;
     }
-    return 0;
+    return undefined;
   });
 
   return (near: number): Logs => {
+    const zoneOf = memoised(async (file: LogFile): Promise<number> => {
+      const stated = file.of === 'node' && file.node ? await zoneOfNode(file.node) : 0;
+      if (stated !== undefined) return stated;
+      const times = (await firstEntries(file, ENTRIES_THAT_SHOW_THE_ZONE)).map(
+        ({ lines }) => parseLogRecord(lines).time,
+      );
+      return zoneOffsetByStart(
+        times.find((time) => time?.local !== undefined),
+        near,
+      );
+    });
+
     async function readerOf(file: LogFile): Promise<(raw: RawEntry) => LogEntry> {
-      const zoneOffset = file.of === 'node' && file.node ? await zoneOfNode(file.node) : 0;
+      const zoneOffset = await zoneOf(file);
       return (raw) => toEntry(file, raw, near, zoneOffset);
     }
 

@@ -18,7 +18,7 @@ type Difference = { name: string; before: Field; after: Field };
 
 /** These move with every write, and say nothing of what was written. */
 const BOOKKEEPING =
-  /^metadata\.(?:resourceVersion|managedFields|generation)$|\.(?:observedGeneration|last(?:Transition|Heartbeat|Update|Probe)Time)$/;
+  /^metadata\.(?:resourceVersion|managedFields|generation|creationTimestamp)$|\.(?:observedGeneration|last(?:Transition|Heartbeat|Update|Probe)Time)$/;
 
 function membersOf(field: Field): Map<string, Field> {
   const keyed = field.items.map((item, index): [string, Field] => [

@@ -15,6 +15,7 @@ export type IndexedFile = ObjectFile & { path: string };
 /** Every version of every object that matches, from only the files that could hold one. */
 export type ObjectIndex = {
   files: readonly IndexedFile[];
+  damaged: ReadonlySet<IndexedFile>;
   find(query: ObjectQuery, dump?: Dump): Promise<Resource[]>;
 };
 
@@ -75,13 +76,18 @@ function cameFromServer(resource: Resource): boolean {
 export function objectIndex(indexed: readonly IndexedFile[], files: Files): ObjectIndex {
   const inNamespace = grouped(indexed, (file) => [file.namespace]);
   const ofKind = grouped(indexed, (file) => [file.kind && kindKey(file.kind)]);
+  const damaged = new Set<IndexedFile>();
   const smallText = memoised((file: IndexedFile) => files.text(file.path));
 
   const contents = memoised(async (file: IndexedFile): Promise<Contents> => {
     const text = await (file.name ? smallText(file) : files.text(file.path));
     const impliedKind = /^[A-Z]/.test(file.kind ?? '') ? file.kind : undefined;
     const parsed = text === undefined ? undefined : (file.parse ?? parseObjectRecords)(file.path, text, impliedKind);
-    if (parsed?.problem) files.warn(file.path, parsed.problem);
+    // YAML that is cut anywhere is often still valid, but a collector ends its last line.
+    const isCut = file.name !== undefined && text?.startsWith('apiVersion:') && !text.endsWith('\n');
+    const problem = parsed?.problem ?? (isCut ? 'its last line is unfinished, so it may be cut short' : undefined);
+    if (problem) files.warn(file.path, problem);
+    if ((problem || !parsed) && !file.maybeManifest) damaged.add(file);
     const all = (parsed?.records ?? [])
       .map((record) => toResource(record, file))
       .filter((resource) => !file.maybeManifest || cameFromServer(resource));
@@ -92,8 +98,8 @@ export function objectIndex(indexed: readonly IndexedFile[], files: Files): Obje
     const { kind, group, namespace, name, linkedTo } = query;
     if (linkedTo && file.name) {
       const text = await smallText(file);
-      // A file that does not end its last line may have lost the very name, and is parsed for the warning's sake.
-      if (text?.endsWith('\n') && !text.includes(linkedTo)) return [];
+      // A file that was cut short may have lost the very name, and is parsed for the warning's sake.
+      if (text?.endsWith('\n') && /^spec:|^status:|^type:|^[{ ]*"/m.test(text) && !text.includes(linkedTo)) return [];
     }
     const held = await contents(file);
     return (linkedTo ? held.linkedTo(linkedTo) : name ? held.named(name) : held.all).filter(
@@ -125,6 +131,7 @@ export function objectIndex(indexed: readonly IndexedFile[], files: Files): Obje
 
   return {
     files: indexed,
+    damaged,
     find: async (query, dump) => (await Promise.all(candidates(query, dump).map((file) => findIn(file, query)))).flat(),
   };
 }

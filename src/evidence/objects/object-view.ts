@@ -1,3 +1,4 @@
+import { groupBy } from '../../formats/group-by.ts';
 import { memoised } from '../memoised.ts';
 import type { Field } from './field.ts';
 import type { ObjectIndex } from './object-index.ts';
@@ -51,11 +52,11 @@ export function objectsAt(index: ObjectIndex, collected: readonly CollectedKinds
 
   function view(only?: Dump): Objects {
     const listed = memoised(async (query: string): Promise<Resource[]> => {
-      const versions = new Map<string, Resource[]>();
-      for (const resource of await index.find(JSON.parse(query) as ObjectQuery, only)) {
-        const key = `${uidOf(resource) ?? resource.cluster} ${resource.group} ${resource.title} ${resource.namespace}`;
-        versions.get(key)?.push(resource) ?? versions.set(key, [resource]);
-      }
+      const found = await index.find(JSON.parse(query) as ObjectQuery, only);
+      const versions = groupBy(
+        found,
+        (one) => `${uidOf(one) ?? one.cluster} ${one.group} ${one.title} ${one.namespace}`,
+      );
       return [...versions.values()].flatMap((ofOne) => versionAt(ofOne, at) ?? []).sort(compareNames);
     });
     const list = (query: ObjectQuery): Promise<Resource[]> => listed(JSON.stringify(query));
@@ -86,6 +87,10 @@ export function objectsAt(index: ObjectIndex, collected: readonly CollectedKinds
       get,
       beside,
       follow,
+      damaged: (namespaces) =>
+        [...index.damaged]
+          .filter(({ namespace }) => !namespace || namespace === 'kube-system' || namespaces.includes(namespace))
+          .map(({ path }) => path),
       within: (dump) => within(dump.id),
       async owners(resource: Resource): Promise<Resource[]> {
         const references = resource.field('metadata.ownerReferences').items;

@@ -25,6 +25,8 @@ export type Objects = {
   children(owner: Resource, kind?: string): Promise<Resource[]>;
   /** Every version in any dump or stream, oldest first, whichever dump this view is limited to. */
   versions(ref: ObjectRef): Promise<Resource[]>;
+  /** The files read so far, in these namespaces or kube-system or none, that turned out cut short or malformed. */
+  damaged(namespaces: readonly (string | undefined)[]): string[];
   /** Absence is evidence only where this is true. */
   collected(kind: string, namespace?: string): Promise<boolean>;
 };

@@ -14,3 +14,5 @@ export type Document = {
 
 /** What could be read, and what was wrong with the rest. */
 export type Documents = { documents: Document[]; problem?: string };
+
+export const DEEPEST_NESTING = 100;

@@ -1,4 +1,5 @@
 import type { Document, DocumentPath, Documents, Range } from './document.ts';
+import { DEEPEST_NESTING } from './document.ts';
 
 type Member = Range & { valueStart: number };
 
@@ -53,6 +54,13 @@ function membersOf(text: string, start: number): Map<string | number, Member> {
   return members;
 }
 
+function isTooDeep(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (depth >= DEEPEST_NESTING) return true;
+  for (const key in value) if (isTooDeep((value as Record<string, unknown>)[key], depth + 1)) return true;
+  return false;
+}
+
 /** JSON.parse gives no positions, so they are found afterwards, and only along the paths that get cited. */
 function documentAt(text: string, whole: Range): Document | undefined {
   let value: unknown;
@@ -61,6 +69,7 @@ function documentAt(text: string, whole: Range): Document | undefined {
   } catch {
     return undefined;
   }
+  if (isTooDeep(value, 0)) return undefined;
   const scanned = new Map<number, Map<string | number, Member>>();
   const rangeOf = (path: DocumentPath): Range => {
     let found: Member = { ...whole, valueStart: seek(NEXT_TOKEN, text, whole.start) };
@@ -78,7 +87,7 @@ function documentAt(text: string, whole: Range): Document | undefined {
 
 /** The items that a List still holds whole after it was cut short. */
 function survivingItems(text: string, start: number): Document[] {
-  const items = membersOf(text, start).get('items');
+  const items = text[start] === '[' ? { valueStart: start } : membersOf(text, start).get('items');
   return [...(items ? membersOf(text, items.valueStart).values() : [])].flatMap((item) => documentAt(text, item) ?? []);
 }
 
@@ -96,7 +105,11 @@ export function parseJsonDocuments(text: string): Documents {
     const isOneLine = lineEnd - start > 2;
     const end = isOneLine ? lineEnd : endOfValue(text, start);
     const document = documentAt(text, { start, end });
-    if (!document) problem = end >= text.length - 1 ? 'the JSON is cut short' : 'part of the JSON is malformed';
+    const isCut = end >= text.length - 1 && !/[\]}]/.test(text[end - 1] ?? '');
+    if (!document)
+      problem = isCut
+        ? 'the JSON is cut short'
+        : `the JSON is malformed, cut short, or nested more than ${DEEPEST_NESTING} deep`;
     for (const one of document ? [document] : survivingItems(text.slice(0, end), start)) documents.push(one);
     start = seek(DOCUMENT_START, text, end);
   }

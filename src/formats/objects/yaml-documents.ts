@@ -1,8 +1,9 @@
 import type { Event } from 'js-yaml';
 import { constructFromEvents, EVENT_ID, getScalarValue, parseEvents } from 'js-yaml';
 import type { Document, DocumentPath, Documents, Range } from './document.ts';
+import { DEEPEST_NESTING } from './document.ts';
 
-const LIMITS = { maxDepth: 100, maxAliases: 100 };
+const LIMITS = { maxDepth: DEEPEST_NESTING, maxAliases: 100 };
 const SMALL_FILE = 32_768;
 const DOCUMENT_SEPARATOR = /^---[ \t]*\r?$/gm;
 const LIST_ITEMS = /^items:[ \t]*\r?\n(?=- )/m;

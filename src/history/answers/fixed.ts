@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import { judgeCleanRuns } from '../statistics/clean-runs.ts';
 import type { Rate } from '../statistics/counts.ts';
 import { chanceOfExcess, rateOf, tallyOf } from '../statistics/counts.ts';

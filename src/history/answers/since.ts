@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import type { Rate } from '../statistics/counts.ts';
 import { chanceOfExcess, rateOf, tallyOf } from '../statistics/counts.ts';
 import { findOnset, likeliestStep } from '../statistics/onset.ts';

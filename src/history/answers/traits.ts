@@ -1,5 +1,5 @@
 // What the failing runs share that the passing ones do not.
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import type { Filter } from '../groups/filter.ts';
 import { failureCondition, runCondition } from '../groups/filter.ts';
 import type { GroupedStore } from '../groups/grouped-store.ts';

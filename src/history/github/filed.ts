@@ -1,11 +1,11 @@
 // Which groups people have filed already. Nothing here writes to GitHub.
 
+import { maskLine } from '../../formats/volatile/mask.ts';
 import { reasonOf } from '../../sources/files.ts';
 import type { GitHubClient } from '../../sources/github/client.ts';
 import { createGitHubClient, explainGitHubError } from '../../sources/github/client.ts';
 import { InputError } from '../../sources/input-error.ts';
 import type { Group } from '../groups/list.ts';
-import { maskLine } from '../signature/mask.ts';
 import { tellingLinesOf } from '../signature/signature.ts';
 import { findMarker } from './issue-text.ts';
 import { parseRepository } from './repository-name.ts';

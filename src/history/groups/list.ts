@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import { titleOf } from '../signature/signature.ts';
 import type { Rate } from '../statistics/counts.ts';
 import { rateOf } from '../statistics/counts.ts';

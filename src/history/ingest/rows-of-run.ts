@@ -1,9 +1,9 @@
 import { parseGoDuration } from '../../formats/go-duration.ts';
 import type { TestResult } from '../../formats/tests/test-result.ts';
+import { maskLine } from '../../formats/volatile/mask.ts';
 import { redactText } from '../../redact/text.ts';
 import type { Failure, Report } from '../../report/schema.ts';
 import { keysOf } from '../groups/keys.ts';
-import { maskLine } from '../signature/mask.ts';
 import type { FailureRow, ResultRow, RunRecord, StepRow } from '../store/rows.ts';
 
 /** Shorter steps are not waits, and there are many of them. */

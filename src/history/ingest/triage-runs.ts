@@ -2,9 +2,9 @@
 // dealt into buckets on disk, each small enough for memory and a task of its own.
 import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy } from '../../formats/group-by.ts';
 import { redactText } from '../../redact/text.ts';
 import { runPage } from '../../sources/prow/run-facts.ts';
-import { groupBy } from '../group-by.ts';
 import { keysOf } from '../groups/keys.ts';
 import type { RunRecord, RunRow } from '../store/rows.ts';
 import type { Build, FailedTest } from '../triage/input.ts';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { maskLine } from '../../formats/volatile/mask.ts';
 import { essenceOf } from './essence.ts';
-import { maskLine } from './mask.ts';
 
 const LINES_AT_EACH_END = 8;
 const CHARACTERS_AT_EACH_END = 400;

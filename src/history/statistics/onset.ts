@@ -1,5 +1,5 @@
 // Finds where a failure rate stepped up. A streak cannot find that for a flake, so this compares likelihoods.
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../formats/group-by.ts';
 
 export type Onset = {
   /** The index of the first failure after the likeliest step. */

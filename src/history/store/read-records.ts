@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import { literals } from './database.ts';
 import type { RunRecord, RunRow } from './rows.ts';
 import type { Snapshot } from './snapshot.ts';

@@ -1,6 +1,6 @@
 // The `builds` half of failure_data.json. Each of 256 slices repeats all the builds of its jobs, so a job is turned
 // into JSON once, and only its row numbers, which differ from slice to slice, are filled in again.
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import type { Build } from './input.ts';
 
 const COLUMNS = {

@@ -1,8 +1,8 @@
+import { groupBy } from '../../formats/group-by.ts';
 import { shorten } from '../../formats/shorten.ts';
 import type { GroupAnswers } from '../../history/answers/answers.ts';
 import type { Trial } from '../../history/answers/trials.ts';
 import { issueTextOf, prefilledUrl } from '../../history/github/issue-text.ts';
-import { groupBy } from '../../history/group-by.ts';
 import { rateOf, tallyOf } from '../../history/statistics/counts.ts';
 import type { GroupDetails, Period } from './data.ts';
 

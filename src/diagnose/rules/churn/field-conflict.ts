@@ -1,4 +1,5 @@
 import type { FieldChange } from '../../../evidence/objects/changes.ts';
+import { groupBy } from '../../../formats/group-by.ts';
 import { fieldConflict } from '../../causes/object.ts';
 import type { Finding, Link } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
@@ -16,11 +17,7 @@ export const fieldConflictRule = defineRule({
   causes: [fieldConflict],
   async apply({ changed }, { objects }): Promise<Finding | undefined> {
     const changes = await writesDuring(changed, objects);
-    const byField = new Map<string, FieldChange[]>();
-    for (const change of changes) {
-      const key = `${change.resource.id} ${change.field}`;
-      byField.get(key)?.push(change) ?? byField.set(key, [change]);
-    }
+    const byField = groupBy(changes, ({ resource, field }) => `${resource.id} ${field}`);
     const fight = [...byField.values()].find(isFight);
     const [first] = fight ?? [];
     if (fight && first) {

@@ -214,6 +214,9 @@ export const machineRule = defineRule({
     if (!isClusterApi(machine)) return undefined;
     if (machine.deletingSince && machine.deletingSince <= window.to)
       return { links: [], next: { about: 'gone', subject: machine, window } };
+    // The controller writes a phase with its first status, and that is the last field of the file.
+    if (conditionsOf(machine).length > 0 && !machine.field('status.phase').exists)
+      return { links: [], missing: [`A whole copy of ${machine.cite().path}.`] };
     const goal = about === 'joined' ? 'joined' : 'ready';
     const symptom = laggingLink(machine, goal, window);
     if (!symptom) return undefined;

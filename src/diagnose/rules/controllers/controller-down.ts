@@ -1,12 +1,13 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import type { LogFile } from '../../../evidence/logs/logs.ts';
+import { conditionsOf } from '../../../evidence/objects/conditions.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { controllerDown, controllerPanic } from '../../causes/controller.ts';
 import type { Cause, Finding, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { lengthOf } from '../../window.ts';
 import { clock, gist } from '../../wording.ts';
-import { controllerLogsFor, controllerName, controllerOf } from './controller-logs.ts';
+import { controllerLogsFor, controllerName, controllerOf, isReconcileOf } from './controller-logs.ts';
 import type { Manager } from './managers.ts';
 import { lastWordIn, managersIn, reconciles } from './managers.ts';
 
@@ -51,7 +52,11 @@ function statusWrittenAt(subject: Resource): number {
   const writes = subject
     .field('metadata.managedFields')
     .items.filter((entry) => entry.key('subresource').text === 'status');
-  return Math.max(0, ...writes.map((entry) => entry.key('time').time ?? 0));
+  return Math.max(
+    0,
+    ...writes.map((entry) => entry.key('time').time ?? 0),
+    ...conditionsOf(subject).map(({ since = 0 }) => since),
+  );
 }
 
 /** A killed or hung controller says nothing. It shows by a log that ends while its object waits and other logs go on. */
@@ -71,8 +76,7 @@ async function silent(
   const generation = subject.field('metadata.generation').number ?? 0;
   const isUnseen =
     (subject.key('status').entries.length === 0 && (subject.createdAt ?? 0) > last.at - 1000) ||
-    (subject.field('status.observedGeneration').number ?? generation) < generation ||
-    (subject.deletingSince ?? 0) > last.at;
+    (subject.field('status.observedGeneration').number ?? generation) < generation;
   const othersGoOn =
     ((
       await lastWordIn(
@@ -80,7 +84,7 @@ async function silent(
         logs,
       )
     )?.at ?? 0) > window.to;
-  if (!isUnseen && !othersGoOn) return undefined;
+  if (!isUnseen && !othersGoOn && (subject.deletingSince ?? 0) < last.at) return undefined;
   const [name, culprit] = [controllerName(last.file), controllerOf(last.file)];
   const claim = `Its controller, ${name}, logged nothing after ${clock(last.at)}${othersGoOn ? ', while other controllers went on' : ''}`;
   return {
@@ -91,6 +95,10 @@ async function silent(
       culprit,
       topic: topicOf(name),
       pace: 'stuck',
+      // A log that ends amid errors may have been cut there, and then they are the cause.
+      lead:
+        !(isUnseen || othersGoOn) ||
+        (await logs.tail(last.file, 10)).some((entry) => entry.level === 'error' && isReconcileOf(entry, subject)),
     },
     missing: [`The state of ${name}'s Pod, to tell why it stopped.`],
   };

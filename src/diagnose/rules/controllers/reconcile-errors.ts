@@ -1,6 +1,7 @@
 import type { LogEntry } from '../../../evidence/logs/logs.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { formatDuration } from '../../../formats/go-duration.ts';
+import { groupBy } from '../../../formats/group-by.ts';
 import { controllerError, controllerPanic } from '../../causes/controller.ts';
 import { innermost, withoutVolatileParts } from '../../classify/volatile.ts';
 import type { Finding, Link, Span } from '../../rule.ts';
@@ -21,11 +22,7 @@ const LONGEST_BACKOFF = 1_000_000;
 type Repeat = { entries: LogEntry[]; last: LogEntry; span: Span };
 
 function repeatsIn(entries: readonly LogEntry[], window: Span): Repeat[] {
-  const groups = new Map<string, LogEntry[]>();
-  for (const entry of entries) {
-    const key = withoutVolatileParts(entry.text);
-    groups.get(key)?.push(entry) ?? groups.set(key, [entry]);
-  }
+  const groups = groupBy(entries, ({ text }) => withoutVolatileParts(text));
   return [...groups.values()].flatMap((group) => {
     const [first, last] = [group[0], group.at(-1)];
     return first && last

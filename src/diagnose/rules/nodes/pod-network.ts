@@ -1,4 +1,5 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
+import { pullsOnNode } from '../../../evidence/logs/pulls.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import type { Field } from '../../../evidence/objects/field.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
@@ -26,7 +27,7 @@ async function lackedNetwork(node: Resource, window: Span, { logs }: Evidence): 
   return last ? [{ claim: 'Until then it had no CNI', evidence: [last.cite('NetworkPluginNotReady')] }] : [];
 }
 
-async function withoutPlugin(node: Resource, window: Span, { objects }: Evidence): Promise<Finding | undefined> {
+async function withoutPlugin(node: Resource, window: Span, { objects, logs }: Evidence): Promise<Finding | undefined> {
   const ready = conditionOf(node, 'Ready');
   const here = objects.beside(node);
   if (!ready || ready.verdict === 'good') return undefined;
@@ -35,6 +36,7 @@ async function withoutPlugin(node: Resource, window: Span, { objects }: Evidence
   const daemonSets = (await here.list({ kind: 'DaemonSet' })).filter((one) =>
     cniMarkOf(one.field('spec.template.spec')),
   );
+  const wasPulled = (await pullsOnNode(node.name, logs)).some(({ image }) => CNI_IMAGE.test(image));
   const addOns = await objects.list({
     kind: 'ClusterResourceSet',
     namespace: node.annotations['cluster.x-k8s.io/cluster-namespace'] ?? '-',
@@ -49,8 +51,8 @@ async function withoutPlugin(node: Resource, window: Span, { objects }: Evidence
       topic: 'no CNI',
       fix: 'Install a network plugin, and check that its DaemonSet selects and tolerates this Node.',
       pace: 'stuck',
-      // Every healthy node lacks a network at first.
-      lead: window.to - (ready.since ?? window.to) < Math.min(60_000, lengthOf(window) / 2),
+      // Every healthy node lacks a network at first, and one that pulled a plugin has a Pod that the dump missed.
+      lead: wasPulled || window.to - (ready.since ?? window.to) < Math.min(60_000, lengthOf(window) / 2),
     },
   };
 }

@@ -4,6 +4,7 @@ import type { Objects } from '../../../evidence/objects/objects.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { finalizer } from '../../causes/object.ts';
 import { timeoutTooShort } from '../../causes/test.ts';
+import { CLUSTER_API } from '../../machines.ts';
 import { referencesOf } from '../../references.ts';
 import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
@@ -83,6 +84,8 @@ async function heldByFinalizer(
     evidence: [field.cite()],
     about: subject,
   };
+  // Cluster API's own finalizers guard nothing but other objects, which this dump then fails to show.
+  const isWaitingForOthers = subject.group === CLUSTER_API && names.every((name) => name.includes(CLUSTER_API));
   const isRecent =
     window.to - (subject.deletingSince ?? 0) < lengthOf(window) / 5 && (subject.deletingSince ?? 0) > window.from;
   const summary = `${subject.title} is held by the finalizer ${listed(names)}${user ? `, because ${user.title} still uses it` : ''}.`;
@@ -100,7 +103,15 @@ async function heldByFinalizer(
           pace: 'slow',
           lead: true,
         }
-      : { kind: finalizer, summary, culprit: subject, topic: names.join(' '), pace: 'stuck', general: true },
+      : {
+          kind: finalizer,
+          summary,
+          culprit: subject,
+          topic: names.join(' '),
+          pace: 'stuck',
+          general: true,
+          lead: isWaitingForOthers,
+        },
     missing: user ? [] : [`The log of the controller that owns ${listed(names)}, to tell why it does not finish.`],
     avoid: [AVOID],
   };

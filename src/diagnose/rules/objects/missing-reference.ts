@@ -1,3 +1,4 @@
+import type { Condition } from '../../../evidence/objects/conditions.ts';
 import { conditionsOf } from '../../../evidence/objects/conditions.ts';
 import type { Objects } from '../../../evidence/objects/objects.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
@@ -9,6 +10,9 @@ import { defineRule } from '../../rule.ts';
 import { gist, listed, titleOf } from '../../wording.ts';
 
 const ABSENT = /not found|do(?:es)? not exist|could not find|DoesNotExist|NotFound/i;
+
+const hintsAtAbsence = ({ verdict, type, reason, message }: Condition): boolean =>
+  verdict !== 'good' && !type.startsWith('Node') && (reason.endsWith('Error') || ABSENT.test(`${reason} ${message}`));
 
 async function explain(subject: Resource, { ref, field }: Reference, objects: Objects): Promise<Finding | undefined> {
   const here = objects.beside(subject);
@@ -49,12 +53,8 @@ async function explain(subject: Resource, { ref, field }: Reference, objects: Ob
       // A collector may fail on one object. Only the controller's own word makes the absence certain.
       lead:
         !condition &&
-        conditionsOf(subject).length > 0 &&
-        !conditionsOf(subject).some(
-          ({ verdict, reason, message }) =>
-            verdict !== 'good' &&
-            (message.includes(ref.name) || /Error/.test(reason) || ABSENT.test(`${reason} ${message}`)),
-        ),
+        (here.damaged([ref.namespace]).length > 0 ||
+          (conditionsOf(subject).length > 0 && !conditionsOf(subject).some(hintsAtAbsence))),
     },
   };
 }
