@@ -2,9 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { noticesOf } from './licence-notices.js';
 
-/** Every `explain` needs these, so they are in the bundle. The other libraries load when a command asks for them. */
-const BUNDLED = ['commander', 'js-yaml'];
+/** These are small, or every `explain` needs them. The other libraries load when a command asks for them. */
+const BUNDLED = ['commander', 'js-yaml', 'p-limit'];
 const WARM_UP = ['slow-cni-pull', 'provider-not-leader', 'stuck-deletion', 'runtime-down'];
 
 const SAVE_CACHE = `
@@ -14,7 +15,7 @@ const SAVE_CACHE = `
 
 export async function buildCli(common) {
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
     format: 'cjs',
@@ -23,14 +24,15 @@ export async function buildCli(common) {
     minifyWhitespace: true,
     lineLimit: 200,
     write: false,
+    metafile: true,
   });
+  const [, misimported] = /__toESM\(\s*require\(\s*"(?!node:)([^"]+)"/.exec(outputFiles[0].text) ?? [];
+  if (misimported)
+    throw new Error(`A default import of ${misimported} breaks in a script. Add it to BUNDLED, or import by name.`);
   // A script that V8 restores from its cache cannot import by itself, so the launcher does that for it.
   const code = outputFiles[0].text.replaceAll(/\bimport\(/g, 'launcherImport(');
-  writeFileSync('dist/cli.cjs', `(function (require, launcherUrl, launcherImport) {${code}\n})`);
-  writeFileSync(
-    'dist/cli.LICENSES.txt',
-    BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`)}`).join('\n\n'),
-  );
+  const notices = noticesOf(Object.values(metafile.outputs)[0].inputs);
+  writeFileSync('dist/cli.cjs', `${notices}(function (require, launcherUrl, launcherImport) {${code}\n})`);
 
   await build({ ...common, entryPoints: ['src/cli/launcher.ts'], outfile: 'dist/flaketrace.js', format: 'esm' });
   chmodSync('dist/flaketrace.js', 0o755);

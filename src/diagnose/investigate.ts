@@ -126,7 +126,7 @@ async function briefWithoutTest(of: 'job' | 'dump', run: Run): Promise<Brief> {
   const { objects, events } = run.at();
   const seen =
     of === 'job' ? [] : [...(await objects.list({})).map(latestTimeOf), (await events.all()).at(-1)?.last ?? 0];
-  const last = seen.reduce((a, b) => Math.max(a, b), 0) || run.facts.finishedAt;
+  const last = seen.reduce((a, b) => Math.max(a, b), run.collectedAt ?? 0) || run.facts.finishedAt;
   const to = (last ?? Date.now()) + MARGIN;
   const window = { from: last === undefined ? 0 : to - LOOK_BACK, to };
   return { of, window, isTimed: false, intent: { questions: [{ about: of, window }] }, evidence: run.at(last && to) };

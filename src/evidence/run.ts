@@ -21,6 +21,8 @@ export type Run = {
   facts: RunFacts;
   tests: TestRun;
   waits: FailedWait[];
+  /** When `collect` took the dump. */
+  collectedAt?: number;
   /** The evidence as of a moment, or with none, as last seen. */
   at(time?: number): Evidence;
   warnings(): Warning[];
@@ -51,8 +53,17 @@ async function parseEach<Parsed>(
 async function readCollectedKinds({ collectedKinds }: Inventory, files: Files): Promise<CollectedKinds[]> {
   const lists = collectedKinds.map(({ path, dump }) =>
     parseEach([path], files, (_, text): CollectedKinds => {
-      const { kinds, namespaces } = JSON.parse(text) as { kinds: { kind: string }[]; namespaces: string[] | null };
-      return { dump, kinds: kinds.map(({ kind }) => kind), namespaces: namespaces?.map(String) };
+      const { kinds, namespaces, at } = JSON.parse(text) as {
+        at: string;
+        kinds: { kind: string }[];
+        namespaces: string[] | null;
+      };
+      return {
+        dump,
+        kinds: kinds.map(({ kind }) => kind),
+        namespaces: namespaces?.map(String),
+        at: Date.parse(at) || undefined,
+      };
     }),
   );
   return (await Promise.all(lists)).flat();
@@ -89,5 +100,5 @@ export async function loadRun(source: Source): Promise<Run> {
     const logs = logsNear(time ?? facts.startedAt ?? Date.now());
     return { run: facts, job, tests: tests.tests, objects, events: eventsOf(objects), logs };
   });
-  return { facts, tests, waits, at, warnings: files.warnings };
+  return { facts, tests, waits, collectedAt: collected[0]?.at, at, warnings: files.warnings };
 }

@@ -33,7 +33,7 @@ describe('the walk', () => {
   test('sees from observedGeneration that a silent controller never saw the change', async () => {
     const stale = widget('Database', 'orders', {
       metadata: { generation: 3 },
-      status: { observedGeneration: 2, conditions: [condition('Ready', true, -500)] },
+      status: { observedGeneration: 2, conditions: [condition('Ready', true, -950)] },
     });
     expect((await forDatabase([stale], managerLog('widgets', [stale], [], 'kind'))).cause).toBe('controller/down');
   });

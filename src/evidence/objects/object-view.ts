@@ -7,7 +7,7 @@ import type { ObjectQuery, Objects } from './objects.ts';
 import type { Dump, ObjectRef, Resource } from './resource.ts';
 
 /** What a collector says that it listed, even where it found none. */
-export type CollectedKinds = { dump: Dump; kinds: string[]; namespaces?: string[] };
+export type CollectedKinds = { dump: Dump; kinds: string[]; namespaces?: string[]; at?: number };
 
 const STAGE_ORDER: Dump['stage'][] = ['before', 'stream', 'quoted', 'main', 'after'];
 const BEST_STAGE_FIRST: Dump['stage'][] = ['main', 'after', 'stream', 'quoted', 'before'];
@@ -110,7 +110,7 @@ export function objectsAt(index: ObjectIndex, collected: readonly CollectedKinds
           }),
         );
       },
-      async versions({ kind, name, namespace, group }: ObjectRef): Promise<Resource[]> {
+      async versions({ kind, name, namespace, group }: Partial<ObjectRef>): Promise<Resource[]> {
         return (await index.find({ kind, name, namespace, group })).sort(oldestFirst);
       },
       async collected(kind: string, namespace?: string): Promise<boolean> {

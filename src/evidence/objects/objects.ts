@@ -24,7 +24,7 @@ export type Objects = {
   owners(resource: Resource): Promise<Resource[]>;
   children(owner: Resource, kind?: string): Promise<Resource[]>;
   /** Every version in any dump or stream, oldest first, whichever dump this view is limited to. */
-  versions(ref: ObjectRef): Promise<Resource[]>;
+  versions(ref: Partial<ObjectRef>): Promise<Resource[]>;
   /** The files read so far, in these namespaces or kube-system or none, that turned out cut short or malformed. */
   damaged(namespaces: readonly (string | undefined)[]): string[];
   /** Absence is evidence only where this is true. */

@@ -141,7 +141,11 @@ export const firstWrite = defineRule({
       };
     }
     const changes = await writesDuring(changed, objects);
-    if (changes[0]) return fromRecording(changed, changes, changes[0]);
+    // Of a condition's fields, its status says most.
+    const telling =
+      changes.find(({ resource, field }) => resource === changes[0]?.resource && field.endsWith('].status')) ??
+      changes[0];
+    if (telling) return fromRecording(changed, changes, telling);
     const [first] = inOrderWritten(changed);
     return first && fromDiffs(changed, first, objects);
   },
