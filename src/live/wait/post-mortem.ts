@@ -15,6 +15,9 @@ import { RECORDING_VARIABLE, WAIT_FILE, waitFile } from './wait-file.ts';
 
 export type Findings = { snapshot: Snapshot; report: Report };
 
+// The recorder has watches of its own, and may see the change that ended a wait a moment after the wait did.
+const RECORDER_LAG = 250;
+
 /** Every namespace, since the cause is often in a controller's. Only the workload clusters that could matter. */
 export async function snapshotFor(
   access: Access,
@@ -51,5 +54,5 @@ export function saveArtifacts(parent: string, { check, target }: FailedWait, { f
 export function noteInRecording(wait: FailedWait): void {
   const folder = process.env[RECORDING_VARIABLE];
   if (!folder || !existsSync(join(folder, 'recording.json'))) return;
-  writeFileSync(join(folder, WAIT_FILE), waitFile(wait));
+  writeFileSync(join(folder, WAIT_FILE), waitFile({ ...wait, failedAt: wait.failedAt + RECORDER_LAG }));
 }

@@ -1,5 +1,4 @@
 import { formatDuration } from '../../formats/go-duration.ts';
-import type { Report } from '../../report/schema.ts';
 import { InputError } from '../../sources/input-error.ts';
 import { Client } from '../api/client.ts';
 import type { Access, ClusterOptions } from '../api/kubeconfig.ts';
@@ -9,6 +8,7 @@ import type { Duration } from '../duration.ts';
 import { milliseconds } from '../duration.ts';
 import { explainSnapshot } from '../snapshot.ts';
 import type { Check, Verdict } from './check.ts';
+import { diagnosisText } from './diagnosis-text.ts';
 import { untilHopeless } from './early-stop.ts';
 import type { Observation } from './observations.ts';
 import { Observations, oneLine } from './observations.ts';
@@ -65,7 +65,8 @@ async function judgeUntilOver(run: Run, client: Client, timeout: number): Promis
   const { failFast = true } = run.options;
   const wakeup = new Wakeup();
   const view = new View(client, () => wakeup.ring());
-  const left = (): number => timeout - observations.elapsed;
+  let deadline = timeout;
+  const left = (): number => deadline - observations.elapsed;
   let verdict: Verdict = { state: 'pending', seen: `no answer from ${client.server}` };
   let question: Question | undefined;
   let refusal: { error: InputError; at: number } | undefined;
@@ -90,6 +91,8 @@ async function judgeUntilOver(run: Run, client: Client, timeout: number): Promis
   }
 
   for (;;) {
+    // If the connection drops during a long hold, it gets the whole timeout to come back.
+    if (verdict.state === 'holding') deadline = observations.elapsed + timeout;
     const patience = Math.max(left(), FIRST_LOOK_LIMIT - observations.elapsed, RETRY_INTERVAL);
     verdict = (await within(patience, judge(), client.signal)) ?? verdict;
     run.options.signal?.throwIfAborted();
@@ -110,17 +113,6 @@ async function judgeUntilOver(run: Run, client: Client, timeout: number): Promis
     const untilAsked = (verdict.judgeAgainAt ?? Number.POSITIVE_INFINITY) - now();
     await wakeup.next(state === 'holding' ? untilAsked : Math.min(untilAsked, left()), client.signal);
   }
-}
-
-/** The report without its first and last paragraphs, the headline and the count of tests, which a wait has said. */
-async function diagnosisText(report: Report): Promise<string> {
-  const [failure] = report.failures;
-  if (!failure?.diagnoses.length && !failure?.trail.length && !failure?.changes?.length) {
-    const warnings = report.warnings.map(({ path, message }) => `  Warning ${oneLine(`${path}: ${message}`)}`);
-    return ['  The cluster shows no deeper cause.', ...warnings].join('\n');
-  }
-  const { renderText } = await import('../../report/formats/text.ts');
-  return renderText(report).trimEnd().split('\n\n').slice(1, -1).join('\n\n');
 }
 
 /** Trouble in here is added to the failure, and never takes its place. */
