@@ -13,8 +13,10 @@ const SAVE_CACHE = `
   const { script } = await import('./dist/flaketrace.js');
   process.on('exit', () => writeFileSync('dist/cli.cjs.cache', script.createCachedData()));`;
 
+const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+
 export async function buildCli(common) {
-  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const { dependencies } = manifestOf('.');
   const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
@@ -26,7 +28,10 @@ export async function buildCli(common) {
     write: false,
     metafile: true,
   });
-  const [, misimported] = /__toESM\(\s*require\(\s*"(?!node:)([^"]+)"/.exec(outputFiles[0].text) ?? [];
+  const imported = Array.from(outputFiles[0].text.matchAll(/__toESM\(\s*require\(\s*"([^"]+)"/g), ([, name]) => name);
+  const misimported = imported.find(
+    (name) => name in dependencies && manifestOf(`node_modules/${name}`).type === 'module',
+  );
   if (misimported)
     throw new Error(`A default import of ${misimported} breaks in a script. Add it to BUNDLED, or import by name.`);
   // A script that V8 restores from its cache cannot import by itself, so the launcher does that for it.
