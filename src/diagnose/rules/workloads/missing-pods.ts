@@ -1,0 +1,70 @@
+import type { Evidence } from '../../../evidence/evidence.ts';
+import { conditionOf } from '../../../evidence/objects/conditions.ts';
+import type { Resource } from '../../../evidence/objects/resource.ts';
+import { missingServiceAccount } from '../../causes/config.ts';
+import { controllerError } from '../../causes/controller.ts';
+import { innermost } from '../../classify/volatile.ts';
+import type { Finding, Span } from '../../rule.ts';
+import { shareOf } from '../../window.ts';
+import { gist } from '../../wording.ts';
+import { absentObject } from '../admission/absent-object.ts';
+
+function wantedPods(creator: Resource): number {
+  if (creator.kind === 'DaemonSet') return creator.field('status.desiredNumberScheduled').number ?? 1;
+  return creator.field(creator.kind === 'Job' ? 'spec.parallelism' : 'spec.replicas').number ?? 1;
+}
+
+async function absentAccount(creator: Resource, { objects }: Evidence): Promise<Finding[]> {
+  const field = creator.field('spec.template.spec.serviceAccountName');
+  const ref = { kind: 'ServiceAccount', namespace: creator.namespace, name: field.text ?? 'default' };
+  const here = objects.beside(creator);
+  if (!field.text || !(await here.collected(ref.kind, ref.namespace)) || (await here.get(ref))) return [];
+  const claim = `${creator.title} runs its Pods as ServiceAccount ${ref.name}, which is not in the dump`;
+  return [
+    {
+      links: [{ claim, evidence: [field.cite()], about: creator, inferred: true }],
+      cause: absentObject(missingServiceAccount, ref, creator),
+    },
+  ];
+}
+
+/** Why a ReplicaSet, StatefulSet, DaemonSet or Job had too few Pods. Nothing if it had enough, or does not say. */
+export async function missingPods(
+  creator: Resource,
+  pods: readonly Resource[],
+  window: Span,
+  evidence: Evidence,
+): Promise<Finding[]> {
+  const event = (await evidence.events.about(creator)).findLast(
+    ({ reason, first = 0 }) => reason === 'FailedCreate' && first <= window.to,
+  );
+  const isShort = pods.length < wantedPods(creator);
+  // Refusals that ended count only if they used up the wait, and left its Pods too little of it.
+  const lastCreated = pods.reduce((last, { createdAt = 0 }) => Math.max(last, createdAt), 0);
+  const refusedFor = { from: event?.first ?? window.to, to: lastCreated };
+  if (!isShort && !(event && (event.last ?? 0) >= window.from && shareOf(refusedFor, window) >= 0.75)) return [];
+
+  const failure = conditionOf(creator, 'ReplicaFailure');
+  const isCurrent = event && (!isShort || (event.last ?? window.to) >= lastCreated - 1000);
+  const refusal = failure?.verdict === 'bad' && failure.message ? failure : isCurrent ? event : undefined;
+  if (!refusal) return pods.length === 0 ? absentAccount(creator, evidence) : [];
+  const text = refusal.message.replace(/^(?:\(combined from similar events\): )?(?:Error creating: )?/, '');
+  const reason = gist(text.replace(/^.{0,600}? is forbidden: /, ''));
+  return [
+    {
+      links: [
+        { claim: `${creator.title} could not create a Pod: ${reason}`, evidence: [refusal.cite()], about: creator },
+      ],
+      next: { about: 'error', subject: creator, text, citation: refusal.cite(), window },
+      cause: {
+        kind: controllerError,
+        summary: `The API server refuses the Pods of ${creator.title}: ${reason}.`,
+        culprit: creator,
+        topic: innermost(text),
+        pace: 'stuck',
+        // With no ReplicaFailure, the event may tell of a race that has cleared.
+        lead: /not found/.test(text),
+      },
+    },
+  ];
+}
