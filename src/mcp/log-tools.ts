@@ -12,10 +12,14 @@ import { citerFor } from '../report/report.ts';
 import { InputError } from '../sources/input-error.ts';
 import type { OpenRun, Runs } from './open-runs.ts';
 import { sourceName } from './open-runs.ts';
+import type { Page, Paging } from './tool.ts';
 import { addTool, fitted, pageOf, paging, timeOf, timeText } from './tool.ts';
 
 /** The log store keeps at least this many of a file's matches, and drops the middle of a flood. */
 const MATCHES_ALWAYS_KEPT = 4000;
+const MOST_READ_AGAIN = 500;
+
+type Match = { path: string; line: number; at?: string; text: string };
 
 const inFiles = z
   .string()
@@ -37,7 +41,7 @@ function logFilesOf(open: OpenRun, part: string): LogFile[] {
 }
 
 /** Each line is read again with its neighbours, since only they show that it is part of a secret of many lines. */
-async function matchesOf({ source }: OpenRun, entries: readonly LogEntry[], text: string): Promise<object[]> {
+async function matchesOf({ source }: OpenRun, entries: readonly LogEntry[], text: string): Promise<Match[]> {
   const citations = entries.map((entry) => citerFor(source)(entry.cite(text)));
   const excerpts = await readExcerpts(source, citations, 0);
   return citations.map((citation, index) => ({
@@ -50,6 +54,20 @@ async function matchesOf({ source }: OpenRun, entries: readonly LogEntry[], text
         ?.map((row) => row.text)
         .join('\n') ?? REDACTED,
   }));
+}
+
+/** A match inside a secret is left out, even of the count, or the secret could be guessed a letter at a time. */
+async function pageOfMatches(open: OpenRun, found: LogEntry[], text: string, page: Paging): Promise<Page<Match>> {
+  const entries = found.filter((entry) => !text || redactText(entry.cite(text).quote).includes(text));
+  if (entries.length <= MOST_READ_AGAIN) {
+    const matches = await matchesOf(open, entries, text);
+    return pageOf(
+      matches.filter((match) => match.text.includes(text)),
+      page,
+    );
+  }
+  const { offset, limit } = page;
+  return fitted(await matchesOf(open, entries.slice(offset, offset + limit), text), offset, entries.length);
 }
 
 export function addLogTools(server: McpServer, runs: Runs): void {
@@ -82,12 +100,9 @@ export function addLogTools(server: McpServer, runs: Runs): void {
           to: timeOf(to),
           where: ({ level }) => !errorsOnly || level === 'error' || level === 'fatal',
         });
-        // A match inside a secret would let it be guessed a letter at a time.
-        const entries = found.filter((entry) => !text || redactText(entry.cite(text).quote).includes(text));
-        const matches = await matchesOf(open, entries.slice(offset, offset + limit), text);
         const isFlood = found.length >= MATCHES_ALWAYS_KEPT;
         const note = isFlood ? 'So many match that some in the middle may be left out. Narrow the window.' : undefined;
-        return { filesSearched: chosen.length, note, ...fitted(matches, offset, entries.length) };
+        return { filesSearched: chosen.length, note, ...(await pageOfMatches(open, found, text, { offset, limit })) };
       }),
   );
   addTool(
@@ -106,7 +121,7 @@ export function addLogTools(server: McpServer, runs: Runs): void {
       runs.use(source, async (open) => {
         if (!open.source.paths.includes(path)) throw new InputError(`This run has no file ${path}.`);
         // A source that is one file lists only its base name, but its folder can mark it as a credential too.
-        if (isSecretFile(path) || isSecretFile(`${open.source.name}/${path}`) || isSecretFile(open.source.name))
+        if (isSecretFile(`${open.source.name}/${path}`) || isSecretFile(open.source.name))
           throw new InputError(`${path} is a credential, and is never shown.`);
         const rows = await readRedactedRows(filesOf(open.source), path, [{ from: line - around, to: line + around }]);
         if (rows.length === 0)

@@ -4,6 +4,7 @@ import type { Failure, Report } from '../report/schema.ts';
 import { InputError } from '../sources/input-error.ts';
 import type { Runs } from './open-runs.ts';
 import { sourceName } from './open-runs.ts';
+import type { Paging } from './tool.ts';
 import { addTool, pageOf, paging } from './tool.ts';
 
 const MOST_LISTED = 10;
@@ -20,7 +21,7 @@ function briefOf({ timeline, graph: _, changes, diagnoses, ...failure }: Failure
   };
 }
 
-export function pageOfReport(report: Report, page: { offset: number; limit: number }): object {
+export function pageOfReport(report: Report, page: Paging): object {
   const { outcome, run, tests, failures, flakes, warnings } = report;
   const unreadable = { total: warnings.length, first: warnings.slice(0, MOST_LISTED) };
   return { outcome, run, tests, unreadable, ...pageOf([...failures, ...flakes].map(briefOf), page) };

@@ -28,6 +28,7 @@ export function timeOf(text: string | undefined): number | undefined {
 const safeJson = (value: unknown): string =>
   JSON.stringify(redactDeep(value), (_, item) => (typeof item === 'string' ? shorten(item, LONGEST_TEXT) : item));
 
+export type Paging = { offset: number; limit: number };
 export type Page<Item> = { total: number; items: Item[]; nextOffset?: number };
 
 /** The first of `items`, which begin at `offset` among `total`, that fit in a reply. */
@@ -41,7 +42,7 @@ export function fitted<Item>(items: readonly Item[], offset: number, total: numb
   return { total, items: kept, nextOffset: offset + kept.length < total ? offset + kept.length : undefined };
 }
 
-export const pageOf = <Item>(all: readonly Item[], { offset, limit }: { offset: number; limit: number }): Page<Item> =>
+export const pageOf = <Item>(all: readonly Item[], { offset, limit }: Paging): Page<Item> =>
   fitted(all.slice(offset, offset + limit), offset, all.length);
 
 export function addTool<Shape extends z.ZodRawShape>(

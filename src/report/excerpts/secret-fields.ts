@@ -4,6 +4,7 @@ import { parseObjectRecords } from '../../formats/objects/object-records.ts';
 import { REDACTED } from '../../redact/names.ts';
 import { redactObject } from '../../redact/objects.ts';
 
+const WHOLE_OBJECT = /^\s*[{[]\s*["{]/;
 const LEAD = /^(\s*)(- )?(?:("?)[\w./-]+\3: )?/;
 
 function* changedPaths(value: unknown, redacted: unknown, path: DocumentPath): Generator<DocumentPath> {
@@ -36,6 +37,7 @@ export function withoutSecretFields(path: string, text: string): string[] | unde
   const { records, problem } = parseObjectRecords(path, text, /secret/i.test(path) ? 'Secret' : 'Object');
   if (problem) return undefined;
   const lines = text.trimEnd().split(/\r?\n/);
+  if (lines.every((line) => WHOLE_OBJECT.test(line))) return lines.map(withoutSecretFieldsInLine);
   for (const { body, locate } of records) {
     for (const field of changedPaths(body, redactObject(body), [])) blankValue(lines, locate(field).line - 1);
   }
@@ -44,7 +46,7 @@ export function withoutSecretFields(path: string, text: string): string[] | unde
 
 /** A line that is a whole object, as in a recording. */
 export function withoutSecretFieldsInLine(line: string): string {
-  if (!/^\s*[{[]\s*["{]/.test(line) || !line.includes('"metadata"')) return line;
+  if (!WHOLE_OBJECT.test(line) || !line.includes('"metadata"')) return line;
   try {
     const value: unknown = JSON.parse(line);
     const redacted = redactObject(value);

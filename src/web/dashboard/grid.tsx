@@ -12,7 +12,7 @@ import { useVirtual } from './use-virtual.ts';
 type Props = { runs: SiteRun[]; rows: GridRow[]; columns: number[]; width: number; isTall: boolean };
 type Spot = [row: number, column: number];
 
-const [CELL, HEADER] = [26, 26];
+const [ROW_HEIGHT, COLUMN_WIDTH, HEADER] = [32, 26, 26];
 const MOVES: Record<string, Spot> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -40,9 +40,9 @@ function datesOver(runs: readonly (SiteRun | undefined)[]): string[] {
 export function Grid({ runs, rows, columns, width, isTall }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const lookUp = useContext(Looks);
-  const names = Math.round(Math.min(420, width * 0.42));
-  const down = useVirtual(scroller, { count: rows.length, size: CELL, header: HEADER, horizontal: false });
-  const across = useVirtual(scroller, { count: columns.length, size: CELL, header: names, horizontal: true });
+  const names = Math.round(Math.min(440, width * 0.48));
+  const down = useVirtual(scroller, { count: rows.length, size: ROW_HEIGHT, header: HEADER, horizontal: false });
+  const across = useVirtual(scroller, { count: columns.length, size: COLUMN_WIDTH, header: names, horizontal: true });
   const [active, setActive] = useState<Spot>();
   const runAt = (column: number): SiteRun | undefined => runs[columns[column] ?? -1];
   const dates = useMemo(() => datesOver(columns.map((column) => runs[column])), [columns]);
@@ -127,7 +127,7 @@ export function Grid({ runs, rows, columns, width, isTall }: Props): VNode {
           {rowsInView.map(({ index, start }) => (
             <div key={index} role="row" class="grid-row" style={{ top: `${start}px` }} aria-rowindex={index + 2}>
               <div role="rowheader" class="name" title={rows[index]?.test} aria-colindex={1}>
-                <bdi>{rows[index]?.test}</bdi>
+                <span>{rows[index]?.test}</span>
               </div>
               {columnsInView.map((column) => cell([index, column.index], column.start))}
             </div>

@@ -46,10 +46,10 @@ export function GroupTable({ groups, total, job }: GroupTableProps): VNode {
     return (
       <tr key={group.id} class="group-row">
         <td>
-          <div class="row">
-            <GroupLink id={group.id} /> <StateBadge group={group} />
-          </div>
-          <p class="muted small indented">{group.details?.diagnosis?.fix ?? group.tests[0]}</p>
+          <GroupLink id={group.id} />
+          <p class="muted small indented">
+            <StateBadge group={group} /> {group.details?.diagnosis?.fix ?? group.tests[0]}
+          </p>
         </td>
         <td class="nowrap">
           <strong>{percent(rate)}</strong>

@@ -25,7 +25,7 @@ function writeRun(folder: string, branch: string, example: string, startedAt: nu
   const job = `example-e2e-${branch.replace('.', '-')}`;
   const run = join(folder, job, id);
   cpSync(packagedFile(`examples/${example}`), run, { recursive: true });
-  const commit = hashOf(`${branch} ${Math.floor(startedAt / (24 * HOUR))}`).slice(0, 40);
+  const commit = hashOf(`${branch} ${Math.floor(startedAt / (24 * HOUR))}`).repeat(2);
   const passed = example === 'passing';
   const files = {
     'started.json': { timestamp: startedAt / 1000, 'repo-commit': commit },
