@@ -1,6 +1,7 @@
 import type { EventsLogFile } from './events.ts';
 import type { Files } from './files.ts';
 import { HEAD_BYTES, roleByContent } from './layouts/by-content.ts';
+import { clusterInfoStreamRoles, mayBeClusterInfoStream } from './layouts/cluster-info-stream.ts';
 import type { FileRole } from './layouts/layout.ts';
 import { LAYOUTS } from './layouts/layouts.ts';
 import type { LogFile } from './logs/logs.ts';
@@ -32,6 +33,11 @@ function file(inventory: Inventory, path: string, role: FileRole): void {
   else if (role.holds === 'wait') inventory.waits.push(path);
 }
 
+async function rolesByContent(path: string, head: string, files: Files): Promise<FileRole[]> {
+  const parts = mayBeClusterInfoStream(head) ? clusterInfoStreamRoles(path, (await files.text(path)) ?? '') : [];
+  return parts.length > 0 ? parts : [roleByContent(path, head)];
+}
+
 export async function takeInventory(paths: readonly string[], files: Files): Promise<Inventory> {
   const inventory: Inventory = {
     objects: [],
@@ -48,9 +54,9 @@ export async function takeInventory(paths: readonly string[], files: Files): Pro
   const layouts = LAYOUTS.map((layout) => layout(names));
   const unknown: string[] = [];
   for (const [index, path] of paths.entries()) {
-    let role: FileRole | undefined;
+    let role: FileRole | FileRole[] | undefined;
     for (const layout of layouts) role ??= layout(names[index] ?? path);
-    if (role) file(inventory, path, role);
+    if (role) for (const one of [role].flat()) file(inventory, path, one);
     else unknown.push(path);
   }
 
@@ -67,7 +73,7 @@ export async function takeInventory(paths: readonly string[], files: Files): Pro
     for (const [index, path] of batch.entries()) {
       const head = heads[index];
       if (head?.trim() === '') files.warn(path, 'the file is empty');
-      else if (head) file(inventory, path, roleByContent(path, head));
+      else if (head) for (const role of await rolesByContent(path, head, files)) file(inventory, path, role);
     }
   }
   return inventory;

@@ -13,6 +13,7 @@ import { memoised } from './memoised.ts';
 import { objectIndex } from './objects/object-index.ts';
 import type { CollectedKinds } from './objects/object-view.ts';
 import { objectsAt } from './objects/object-view.ts';
+import { asIndexedFile, quotedBy, withNodeNames } from './quoted/quoted-objects.ts';
 import type { TestRun } from './tests/read-tests.ts';
 import { readTests } from './tests/read-tests.ts';
 
@@ -91,9 +92,13 @@ export async function loadRun(source: Source): Promise<Run> {
   const { run: prow, podTrouble, cloneFailure } = readProwMetadata(metadata, files.warn);
   const facts = { ...withoutGaps(source.run), ...withoutGaps(prow) };
   const job = { logs: () => tests.jobLogs, podTrouble, cloneFailure, suiteFailures: tests.suiteFailures };
-  const index = objectIndex(inventory.objects, files);
+  const quoted = quotedBy(tests.tests);
+  const printed = quoted.map(asIndexedFile);
+  const text = async (path: string): Promise<string | undefined> =>
+    printed.some((file) => file.path === path) ? '' : files.text(path);
+  const index = objectIndex([...inventory.objects, ...printed], { ...files, text });
   const eventsOf = eventStore(inventory.eventLogs, files);
-  const logsNear = logStore(inventory.logs, files);
+  const logsNear = logStore(withNodeNames(inventory.logs, quoted), files);
 
   const at = memoised((time: number | undefined): Evidence => {
     const objects = objectsAt(index, collected, time ?? Number.POSITIVE_INFINITY);

@@ -1,14 +1,22 @@
+import { readJobLog } from '../../formats/ci/job-log.ts';
 import { parseLogRecord } from '../../formats/logs/log-record.ts';
+import { DESCRIPTION_START } from '../../formats/objects/describe.ts';
 import { EVENTS_LOG_RECORD } from '../../formats/objects/events-log.ts';
+import { textOf } from '../../formats/tests/lines.ts';
 import type { Dump } from '../objects/resource.ts';
 import { looksLikeTestOutput } from '../tests/recognise.ts';
 import type { FileRole } from './layout.ts';
+import { parsePrintedText } from './printed-text.ts';
 
 export const HEAD_BYTES = 16_384;
 
 const LOOSE_FILES: Dump = { id: '(loose files)', cluster: '', stage: 'main' };
 
+/** A description leaves much out, so what it does not show is not known to be absent. */
+const DESCRIBED: Dump = { id: '(descriptions)', cluster: '', stage: 'quoted' };
+
 const WATCH_STREAM = /^\s*\{\s*(?:"at":\s*"[^"]*",\s*)?"type":\s*"(?:ADDED|MODIFIED|DELETED)"/;
+const YAML_WATCH_STREAM = /^(?:---\r?\n)?object:\r?\n {2}apiVersion: /;
 const JSON_OBJECTS = /^\s*(?:\[\s*)?\{\s*"(?:apiVersion|kind|items|metadata)":/;
 const YAML_OBJECTS = /^(?:(?:#.*|---.*|)\r?\n){0,50}(?:- )?(?:apiVersion|kind|items|metadata):/;
 const PLAIN_TEXT = /(?:^|\/)[^/.]*$|\.(?:txt|log|out|xml)(?:\.gz)?$/;
@@ -25,15 +33,34 @@ function asLog(head: string): FileRole | undefined {
   return { holds: 'log', log: { of: 'node', node, unit: programs.size === 1 ? [...programs][0] : 'journal' } };
 }
 
+/** `kubectl get --watch` prints one object after another, and the same one again each time it changes. */
+function repeatsAnObject(head: string): boolean {
+  const uids = head.match(/^(?: {2}uid| {8}"uid"): \S+/gm) ?? [];
+  return new Set(uids).size < uids.length;
+}
+
+function asPrintedObjects(head: string): FileRole | undefined {
+  const start = textOf(readJobLog('', head.slice(0, 1000))).trimStart();
+  if (DESCRIPTION_START.test(start.split('\n', 1)[0] ?? ''))
+    return { holds: 'objects', dump: DESCRIBED, parse: parsePrintedText };
+  const isObjects = JSON_OBJECTS.test(start) || YAML_OBJECTS.test(start);
+  return isObjects ? { holds: 'objects', dump: LOOSE_FILES, maybeManifest: true, parse: parsePrintedText } : undefined;
+}
+
 /** What a file holds, from its first bytes, for people rename and flatten what they download. */
 export function roleByContent(path: string, head: string): FileRole {
   if (head.includes('\0')) return { holds: 'nothing' };
   if (PROW_METADATA.test(head) && !head.includes('}\n{')) return { holds: 'run-metadata' };
-  if (WATCH_STREAM.test(head)) return { holds: 'objects', dump: { id: path, cluster: '', stage: 'stream' } };
-  if (JSON_OBJECTS.test(head) || YAML_OBJECTS.test(head))
-    return { holds: 'objects', dump: LOOSE_FILES, maybeManifest: true };
+  const isObjects = JSON_OBJECTS.test(head) || YAML_OBJECTS.test(head);
+  if (WATCH_STREAM.test(head) || YAML_WATCH_STREAM.test(head) || (isObjects && repeatsAnObject(head)))
+    return { holds: 'objects', dump: { id: path, cluster: '', stage: 'stream' } };
+  if (isObjects) return { holds: 'objects', dump: LOOSE_FILES, maybeManifest: true };
   if (EVENTS_LOG_RECORD.test(head)) return { holds: 'events-log' };
   if (looksLikeTestOutput(head)) return { holds: 'tests' };
   // A job's log may print for a long time before its first test.
-  return asLog(head) ?? (PLAIN_TEXT.test(path) ? { holds: 'tests', unsure: true } : { holds: 'nothing' });
+  return (
+    asPrintedObjects(head) ??
+    asLog(head) ??
+    (PLAIN_TEXT.test(path) ? { holds: 'tests', unsure: true } : { holds: 'nothing' })
+  );
 }

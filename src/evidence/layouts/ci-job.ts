@@ -4,7 +4,7 @@ import type { FileRole, Layout } from './layout.ts';
 const PROW_METADATA = /^(?:started|finished|prowjob|podinfo|clone-records)\.json$/;
 const TESTS = /^junit.*\.xml$|build-log\.txt$/;
 const NOT_EVIDENCE =
-  /^(?:clone-log\.txt|sidecar-logs\.json|recording\.json|latest-build\.txt|\.DS_Store)$|\.(?:png|jpe?g|gif|svg|html?|css|js|go|sh|prof|pprof|tar|exe|dmp|etl|evtx|parquet)$/;
+  /^(?:clone-log\.txt|kind-version\.txt|docker-info\.txt|sidecar-logs\.json|recording\.json|latest-build\.txt|\.DS_Store)$|\.(?:png|jpe?g|gif|svg|html?|css|js|go|sh|prof|pprof|tar|exe|dmp|etl|evtx|parquet)$/;
 
 /** Files that are known by their name alone, in whichever folder. */
 export const ciJobLayout: Layout =

@@ -1,5 +1,6 @@
 import { memoised } from '../memoised.ts';
 import type { Dump } from '../objects/resource.ts';
+import { azureProviderRole } from './azure-provider.ts';
 import type { FileRole, Layout } from './layout.ts';
 import { nodeFileRole } from './node-folder.ts';
 
@@ -7,6 +8,8 @@ const IN_CLUSTER = /^((?:.*?\/)?clusters(?:-(\w+))?\/([^/]+))\/(.+)$/;
 const OBJECT = /^resources\/(?:([^/]+)\/)?([A-Z]\w*)(?:\/([^/]+))?\.(?:yaml|json)$/;
 const EVENTS_LOG = /^resources\/([^/]+)\/events\.log$/;
 const CONTROLLER_LOG = /^(?:logs\/([^/]+)|controllers)\/([^/]+)\/([^/]+)\/([^/]+?)(\.previous)?\.log$/;
+/** The earliest form has no namespace. */
+const EARLY_LOG = /^logs\/([^/]+)\/(\1-[^/]+)\/([^/]+)\.log$/;
 const NODE_FILE = /^(?:machines|machine-pools\/[^/]+|logs-kind)\/([^/]+)\/(.+)$/;
 const NOT_EVIDENCE = /^metrics\/|-log-metadata\.json$|-cluster-template\.yaml$|\/clusterctl-describe-[^/]+$/;
 // Manifests that were never applied, the host's Docker state, and a log that parallel specs overwrite.
@@ -30,6 +33,12 @@ function roleInCluster(path: string, dump: Dump): FileRole | undefined {
       holds: 'log',
       log: { of: 'pod', cluster, namespace, workload, pod, container, restart: previous ? -1 : 0 },
     };
+  const early = EARLY_LOG.exec(path);
+  if (early)
+    return {
+      holds: 'log',
+      log: { of: 'pod', cluster, workload: early[1], pod: early[2], container: early[3], restart: 0 },
+    };
   const events = EVENTS_LOG.exec(path);
   if (events) return { holds: 'events-log', namespace: events[1] };
   if (path === 'collected.json') return { holds: 'collected-kinds', dump };
@@ -47,9 +56,16 @@ export const clusterApiLayout: Layout = (paths) => {
     const [, , suffix, cluster = ''] = IN_CLUSTER.exec(`${id}/-`) ?? [];
     return { id, cluster, stage: stageOf(id, suffix) };
   });
-  return (path: string): FileRole | undefined => {
+  let all: Set<string> | undefined;
+  return (path: string): FileRole | FileRole[] | undefined => {
     const [, folder, , , inside = ''] = IN_CLUSTER.exec(path) ?? [];
-    if (folder) return roleInCluster(inside, dumpOf(folder));
+    if (folder) {
+      const has = (other: string): boolean => {
+        all ??= new Set(paths);
+        return all.has(`${folder}/${other}`);
+      };
+      return roleInCluster(inside, dumpOf(folder)) ?? azureProviderRole(inside, dumpOf(folder), has);
+    }
     if (hasClusters) return BESIDE_CLUSTERS.test(path) ? { holds: 'nothing' } : undefined;
     // Someone downloaded just one cluster's folder, or the run is from before there was a `clusters/`.
     const [, root = '', rest] = /^(.*?\/)??((?:resources|machines|controllers|logs)\/.+)$/.exec(path) ?? [];

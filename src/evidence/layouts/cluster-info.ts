@@ -1,19 +1,18 @@
+import { memoised } from '../memoised.ts';
 import type { Dump } from '../objects/resource.ts';
 import type { FileRole, Layout } from './layout.ts';
+import { inRoot, rootsOf } from './roots.ts';
 
 /** `kubectl cluster-info dump --output-directory`, and dumps that add kinds or a log per container to it. */
 export const clusterInfoLayout: Layout = (paths) => {
-  const roots = paths.flatMap((path) => /^(.*\/|)nodes\.(?:json|yaml)$/.exec(path)?.[1] ?? []);
-  const dumps = roots
-    .filter((root) =>
-      paths.some((path) => path.startsWith(root) && /^[^/]+\/pods\.(?:json|yaml)$/.test(path.slice(root.length))),
-    )
-    .map((root): Dump => ({ id: root, cluster: '', stage: 'main' }))
-    .sort((a, b) => b.id.length - a.id.length);
+  const withPods = rootsOf(paths, '/pods.', /^(.*\/|)[^/]+\/pods\.(?:json|yaml)$/);
+  const withNodes = rootsOf(paths, 'nodes.', /^(.*\/|)nodes\.(?:json|yaml)$/);
+  const roots = new Set([...withNodes].filter((root) => withPods.has(root)));
+  const dumpOf = memoised((id: string): Dump => ({ id, cluster: '', stage: 'main' }));
   return (path: string): FileRole | undefined => {
-    const dump = dumps.find(({ id }) => path.startsWith(id));
-    if (!dump) return undefined;
-    const inside = path.slice(dump.id.length);
+    const { root = '', inside = '' } = inRoot(roots, path) ?? {};
+    if (!inside) return undefined;
+    const dump = dumpOf(root);
     const [, namespace, kind] = /^(?:([^/]+)\/)?([a-z-]+s)\.(?:json|yaml)$/.exec(inside) ?? [];
     if (kind) return { holds: 'objects', dump, namespace, kind };
     const [, podNamespace, pod, container, previous] =

@@ -28,4 +28,4 @@ export type ObjectFile = {
 };
 
 /** Knows one tool's folder tree. It sees all paths first, to find its marker files and roots. */
-export type Layout = (paths: readonly string[]) => (path: string) => FileRole | undefined;
+export type Layout = (paths: readonly string[]) => (path: string) => FileRole | FileRole[] | undefined;

@@ -1,5 +1,6 @@
 import type { LogFile } from '../logs/logs.ts';
 import type { FileRole, Layout } from './layout.ts';
+import { inRoot, rootsOf } from './roots.ts';
 
 const CRI_POD_LOG = /(?:^|\/)pods\/([^/_]+)_([^/_]+)_[^/_]+\/([^/]+)\/(\d+)\.log[^/]*$/;
 
@@ -18,20 +19,13 @@ export function nodeFileRole(path: string, node: string, cluster?: string): File
 
 /** Any folder of one node's logs, as `kind export logs` writes, and copies of /var/log/pods. */
 export const nodeFolderLayout: Layout = (paths) => {
-  const marker =
-    /^((?:.*\/)?([^/]+))\/(?:kubernetes-version\.txt|kubelet-version\.txt|(?:kubelet|containerd)\.status\.log)$/;
-  const nodes = new Map(
-    paths.flatMap((path) => {
-      const [, folder, node = ''] =
-        (path.endsWith('version.txt') || path.endsWith('.status.log') ? marker.exec(path) : null) ?? [];
-      return folder ? [[folder, node] as const] : [];
-    }),
-  );
+  const roots = new Set([
+    ...rootsOf(paths, '-version.txt', /^(.*\/)(?:kubernetes|kubelet)-version\.txt$/),
+    ...rootsOf(paths, '.status.log', /^(.*\/)(?:kubelet|containerd)\.status\.log$/),
+  ]);
   return (path: string): FileRole | undefined => {
-    for (let slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
-      const node = nodes.get(path.slice(0, slash));
-      if (node) return nodeFileRole(path.slice(slash + 1), node);
-    }
+    const found = inRoot(roots, path);
+    if (found) return nodeFileRole(found.inside, found.root.split('/').at(-2) ?? '');
     const log = podLog(path);
     return log && { holds: 'log', log };
   };

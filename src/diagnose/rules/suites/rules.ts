@@ -1,3 +1,21 @@
 import type { Rule } from '../../rule.ts';
+import { JOB_RULES } from '../job/rules.ts';
+import { SYSTEM_RULES } from '../systems/rules.ts';
+import { contestedName } from './contested-name.ts';
+import { printedPod } from './printed-pod.ts';
+import { brokenTeardown } from './teardown.ts';
+import { lateArrival, noInterval } from './too-short.ts';
+import { replacedPod, unretriedUpdate, wrongCount } from './wrong-expectation.ts';
 
-export const SUITE_RULES: readonly Rule[] = [];
+export const SUITE_RULES: readonly Rule[] = [
+  ...JOB_RULES,
+  ...SYSTEM_RULES,
+  printedPod,
+  noInterval,
+  lateArrival,
+  wrongCount,
+  unretriedUpdate,
+  replacedPod,
+  brokenTeardown,
+  contestedName,
+];

@@ -1,0 +1,42 @@
+import { conditionOf } from '../../evidence/objects/conditions.ts';
+import { quotedDumpId } from '../../evidence/quoted/quoted-objects.ts';
+import { isStartUpTaint } from '../classify/taints.ts';
+import type { Expectation, Intent } from './expectation.ts';
+
+const NODE_WAIT =
+  /(?:did not appear|haven't appeared|to appear) in (?:the )?(?:Kubernetes |k8s )?API server|failed to wait for "[^"]+" \(\S+\) to be ready/;
+const POD_WAIT = /\bpods?\b/i;
+const NODE_LOGS =
+  "This test's folder in the scenario-logs artifact, for the node's kubelet, containerd and provisioning logs.";
+
+/** AgentBaker dumps no objects. All that is known of its Node and Pod is what the test printed. */
+export const agentBaker: Expectation = {
+  name: 'agentbaker',
+  async recognise({ test, failure, window }, { objects, logs }): Promise<Intent | undefined> {
+    const dump = objects.dumps.find(({ id }) => id === quotedDumpId(test));
+    const [[node], [pod]] = await Promise.all([
+      dump ? objects.within(dump).list({ kind: 'Node' }) : [],
+      dump ? objects.within(dump).list({ kind: 'Pod' }) : [],
+    ]);
+    const hasLogs = logs.files({ of: 'node', node: node?.name ?? test.name ?? '' }).length > 0;
+    const missing = hasLogs ? [] : [NODE_LOGS];
+    if (NODE_WAIT.test(failure.message)) {
+      return {
+        meaning: "That the scale set's Node registers and turns Ready. Its taints are not checked.",
+        questions: node ? [{ about: 'ready', subject: node, window }] : [],
+        missing,
+      };
+    }
+    const isOwnLog = failure.elapsedMs !== undefined || test.steps.some(({ text }) => text.includes('. Taints: '));
+    if (!isOwnLog || !pod || !POD_WAIT.test(failure.message)) return undefined;
+    // The Pod is pinned to the new Node, so what the scheduler says of the cluster's other Nodes is beside the point.
+    const isKeptOff =
+      conditionOf(pod, 'PodScheduled')?.verdict === 'bad' &&
+      node?.field('spec.taints').items.some((taint) => isStartUpTaint(taint.key('key').text ?? ''));
+    return {
+      meaning: `That ${pod.title} runs on the new Node. The wait for that Node checked only Ready, not its taints.`,
+      questions: isKeptOff ? [] : [{ about: 'ready', subject: pod, window }],
+      missing,
+    };
+  },
+};

@@ -1,0 +1,39 @@
+import type { Resource } from '../../evidence/objects/resource.ts';
+import { quotedDumpId } from '../../evidence/quoted/quoted-objects.ts';
+import type { Question } from '../rule.ts';
+import { listed } from '../wording.ts';
+import type { Expectation, Intent } from './expectation.ts';
+
+const MOST_SUBJECTS = 3;
+const WANTS_GONE = /\b(?:delet\w+|removed|gone|disappear|not ?found)\b/i;
+/** The test wanted it to go wrong, so why it did is no answer. */
+const WANTS_TROUBLE = /\bto (?:fail|crash|be (?:failed|unschedulable|pending|evicted|rejected|suspended))\b/i;
+
+/** A wait that prints an object in its failure message was waiting for that object. */
+export const printedObjects: Expectation = {
+  name: 'printed-objects',
+  async recognise({ test, failure, gomega, steps, window }, { objects }): Promise<Intent | undefined> {
+    const dump = objects.dumps.find(({ id }) => id === quotedDumpId(test));
+    const isWait =
+      gomega.preamble === 'timed-out' || /timed? ?out|deadline|not (?:ready|running)/i.test(failure.message);
+    if (!dump || !isWait) return undefined;
+    const isInMessage = (one: Resource): boolean =>
+      failure.message.includes(one.name) && failure.lines.some(({ line }) => line === one.cite().line);
+    const printed = (await objects.within(dump).list({})).filter(isInMessage).slice(0, MOST_SUBJECTS);
+    if (printed.length === 0) return undefined;
+    const said = `${failure.message.split('\n', 3).join(' ').slice(0, 500)} ${steps.find(({ type }) => type === 'step')?.text}`;
+    if (WANTS_TROUBLE.test(said)) return { questions: [] };
+    const questions: Question[] = [];
+    for (const one of printed) {
+      // A dump's copy comes with what the object owns, which the printed one lacks.
+      const { kind, name, namespace } = one;
+      const dumped = await objects.get({ kind, name, namespace });
+      const subject = dumped && dumped.origin.dump.stage !== 'quoted' ? dumped : one;
+      questions.push({ about: one.deletingSince || WANTS_GONE.test(said) ? 'gone' : 'ready', subject, window });
+    }
+    return {
+      meaning: `That ${listed(printed.map(({ title }) => title))}, which its message prints, ${printed.length > 1 ? 'are' : 'is'} ${questions[0]?.about}.`,
+      questions,
+    };
+  },
+};
