@@ -113,6 +113,7 @@ test('the keyboard reaches the timeline, the proof and the Markdown', async () =
 test('each failure has its own address, and one with no cause says so', async () => {
   const page = await open(fileUrl(await renderHtml(fullReport())));
   await textOf(page.locator('#changes')).toMatch(/spec\.replicas\s+1 → 3\s+by autoscaler/);
+  await textOf(page.locator('.lane').last()).toMatch(/Writer autoscaler[\s\S]*replicas: 3/);
   await textOf(page.locator('#baseline')).toContain('v1 → v2');
   await page.getByRole('link', { name: 'Another test' }).click();
   await textOf(page.locator('#cause')).toMatch(/The artifacts do not say[\s\S]*The kubelet log/);

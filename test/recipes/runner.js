@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { load } from 'js-yaml';
 import { folderWith } from '../support/source-files.js';
 
-export const CLI = resolve('dist/flaketrace.js');
+const CLI = resolve('dist/flaketrace.js');
 export const SYSTEM_PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
 
 export const readYaml = (path) => load(readFileSync(path, 'utf8'));

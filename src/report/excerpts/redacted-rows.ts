@@ -28,12 +28,12 @@ async function objectRows(files: Files, path: string, spans: readonly Span[]): P
 }
 
 async function textRows(files: Files, path: string, spans: readonly Span[]): Promise<Row[]> {
-  const last = Math.max(...spans.map(({ to }) => to)) + MARGIN;
   const blocks: Row[][] = [];
   for await (const { bytes, line } of blocksOf(files.chunks(path))) {
-    if (line > last) break;
-    // Decoding costs most, and a block's length in lines is known only once the next has been read.
-    if (!spans.some(({ from, to }) => to + MARGIN >= line && holdsLine(bytes, from - MARGIN - line))) continue;
+    const next = Math.min(...spans.filter(({ to }) => to + MARGIN >= line).map(({ from }) => from - MARGIN));
+    if (next === Number.POSITIVE_INFINITY) break;
+    // Decoding costs most, so the blocks before the next span are only counted.
+    if (!holdsLine(bytes, next - line)) continue;
     blocks.push(
       rowsNear(
         spans,

@@ -71,7 +71,12 @@ export function Answer({ failure, groupLink }: { failure: Failure; groupLink?: s
           </p>
         )}
         {failure.paceReason && <p>{failure.paceReason}</p>}
-        {firm ? <DecisiveLine chain={firm.chain} /> : failure.notes.map((note) => <p key={note}>{note}</p>)}
+        {firm && <DecisiveLine chain={firm.chain} />}
+        {failure.notes.map((note) => (
+          <p key={note} class="muted">
+            {note}
+          </p>
+        ))}
       </div>
       <dl class="stack advice">
         <Rows label="Fix" items={[firm && <strong>{firm.fix}</strong>]} />
@@ -79,7 +84,6 @@ export function Answer({ failure, groupLink }: { failure: Failure; groupLink?: s
         <Rows label="Known" items={known ?? []} />
         <Rows label="The wait checks" items={[!firm && failure.question]} />
         <Rows label="Missing evidence" items={failure.missing} />
-        <Rows label="Note" items={firm ? failure.notes : []} />
         <Rows
           label="History"
           items={[failure.history?.summary, groupLink && <a href={groupLink}>How often, and since when</a>]}

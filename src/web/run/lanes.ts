@@ -1,5 +1,5 @@
 // Where each moment of a timeline is drawn.
-import type { Moment } from '../../report/schema.ts';
+import type { Failure, Moment } from '../../report/schema.ts';
 
 export type Range = [from: number, to: number];
 /** In pixels. `label` says on which side of the mark its text stands. */
@@ -9,9 +9,19 @@ export type Lane = { title: string; subtitle?: string; marks: Mark[]; rows: numb
 const CHARACTER_WIDTH = 6.8;
 const POINT_WIDTH = 14;
 const LONGEST_LABEL = 280;
+const MOST_ROWS = 4;
 
-export const startOf = ({ at }: Moment): number => Date.parse(at);
+const startOf = ({ at }: Moment): number => Date.parse(at);
 export const endOf = ({ at, until }: Moment): number => Date.parse(until ?? at);
+
+/** Field changes join the timeline with a lane for each writer, in which a fight over a field shows as a pattern. */
+export function momentsOf({ timeline, changes = [] }: Failure): Moment[] {
+  const writes = changes.flatMap(({ at, manager = 'unknown', field, to, evidence }): Moment[] => {
+    const text = `${field.split('.').at(-1)}: ${to || '(none)'}`;
+    return at ? [{ at, type: 'event', about: { kind: 'Writer', name: manager }, text, evidence }] : [];
+  });
+  return [...timeline, ...writes].sort((a, b) => startOf(a) - startOf(b));
+}
 
 export function wholeRange(moments: readonly Moment[]): Range {
   const from = Math.min(...moments.map(startOf));
@@ -35,7 +45,7 @@ function headingOf({ type, about }: Moment): Pick<Lane, 'title' | 'subtitle'> {
   return about ? { title: about.kind, subtitle: about.name } : { title: 'Events' };
 }
 
-/** Steps follow each other on one row. Any other mark takes the first row on which its label fits. */
+/** Steps follow each other on one row. Any other mark takes the first row on which its label fits, or else goes without. */
 function pack(moments: readonly Moment[], x: (time: number) => number, total: number): Mark[] {
   const taken: Range[][] = [];
   return moments.map((moment): Mark => {
@@ -49,6 +59,7 @@ function pack(moments: readonly Moment[], x: (time: number) => number, total: nu
     const label = isInside ? 'inside' : after >= Math.min(text, before) ? 'after' : 'before';
     const [from, to] = [left - (label === 'before' ? text : 0), left + width + (label === 'after' ? text : 0)];
     const free = taken.findIndex((ranges) => ranges.every(([a, b]) => b <= from || a >= to));
+    if (free < 0 && taken.length === MOST_ROWS) return { moment, left, width, row: MOST_ROWS, label: 'inside' };
     const row = free < 0 ? taken.push([]) - 1 : free;
     taken[row]?.push([from, to]);
     return { moment, left, width, row, label };

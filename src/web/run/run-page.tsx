@@ -82,14 +82,12 @@ function FailureView({ failure, groupLink }: { failure: Failure; groupLink?: str
       </div>
       <Answer failure={failure} groupLink={groupLink} />
       {failure.timeline.length > 1 && <Timeline failure={failure} />}
-      {(chain.length > 0 || failure.graph) && (
+      {chain.length > 0 && (
         <div class="columns">
-          {chain.length > 0 && (
-            <Part id="proof" title={firmDiagnosis(failure) ? 'Proof' : 'What the artifacts show'}>
-              <Chain chain={chain} id="proof" />
-            </Part>
-          )}
-          {failure.graph && <Graph graph={failure.graph} />}
+          <Part id="proof" title={firmDiagnosis(failure) ? 'Proof' : 'What the artifacts show'}>
+            <Chain chain={chain} id="proof" />
+          </Part>
+          {failure.graph && failure.graph.nodes.length > 1 && <Graph graph={failure.graph} />}
         </div>
       )}
       <Changes failure={failure} />

@@ -1,12 +1,12 @@
 import { scaleUtc } from 'd3-scale';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { momentText, timeOfDay } from '../../report/formats/phrases.ts';
 import type { Failure, Moment } from '../../report/schema.ts';
 import { useWidth } from '../parts/use-width.ts';
 import { Lines } from './citation.tsx';
 import type { Mark } from './lanes.ts';
-import { endOf, lanesOf, rangeOfFailure, wholeRange } from './lanes.ts';
+import { endOf, lanesOf, momentsOf, rangeOfFailure, wholeRange } from './lanes.ts';
 import { Part } from './place.tsx';
 
 const ROW_HEIGHT = 22;
@@ -62,7 +62,8 @@ function moveFocus(event: KeyboardEvent): void {
   marks[marks.indexOf(event.target as HTMLElement) + step]?.focus();
 }
 
-export function Timeline({ failure: { timeline } }: { failure: Failure }): VNode {
+export function Timeline({ failure }: { failure: Failure }): VNode {
+  const timeline = useMemo(() => momentsOf(failure), [failure]);
   const [ref, width] = useWidth();
   const [isWhole, setWhole] = useState(false);
   const [selected, select] = useState<Moment>();
@@ -74,7 +75,7 @@ export function Timeline({ failure: { timeline } }: { failure: Failure }): VNode
   const tabStop = shown.find((moment) => moment === selected) ?? shown.find(({ decisive }) => decisive) ?? shown[0];
   const wait = timeline.find(({ type }) => type === 'wait');
   const deadline = wait && x(endOf(wait));
-  const ticks = x.ticks(Math.max(2, width / 130)).filter((tick) => x(tick) > 26 && x(tick) < width - 26);
+  const ticks = x.ticks(Math.max(3.5, width / 130)).filter((tick) => x(tick) > 26 && x(tick) < width - 26);
   const zoom = String(whole) !== String(near) && (
     <button type="button" class="button" onClick={() => setWhole(!isWhole)}>
       {isWhole ? 'Zoom to the failure' : 'Show the whole test'}
