@@ -3,7 +3,7 @@ import type { Config } from '../report/config.ts';
 import type { Failure, Report } from '../report/schema.ts';
 import { curatedGroupsOf } from './groups/curation.ts';
 import type { GroupedStore } from './groups/grouped-store.ts';
-import { groupOfNewFailure, openGroupedStore, trialsOf } from './groups/grouped-store.ts';
+import { groupOfNewFailure, openGroupedStore, RAN, trialsOf } from './groups/grouped-store.ts';
 import { rowOfFailure } from './ingest/rows-of-run.ts';
 import { keyOfRun } from './ingest/run-facts.ts';
 import { chanceOfExcess, rateOf, tallyOf } from './statistics/counts.ts';
@@ -53,7 +53,7 @@ async function historyOf(store: GroupedStore, report: Report, failure: Failure):
     const ranTheTest =
       row.test === undefined
         ? 'true'
-        : `ingest IN (SELECT ingest FROM results WHERE test = ${literal(row.test)} AND status != 'skipped')`;
+        : `ingest IN (SELECT ingest FROM results WHERE test = ${literal(row.test)} AND ${RAN})`;
     const [{ runs = 0, without = 0, alike = 0 } = {}] = await store.query<{
       runs?: number;
       without?: number;

@@ -13,7 +13,10 @@ export function percent(share: number): string {
   return `${needsDecimal ? Math.floor(share * 1000) / 10 : Math.round(share * 100)}%`;
 }
 
-export const interval = ({ low, high }: Rate): string => `${percent(low)} to ${percent(high)}`;
+export function interval({ low, high }: Rate): string {
+  const isNarrow = high - low < 0.03 && low >= 0.001;
+  return [low, high].map((share) => (isNarrow ? `${(share * 100).toFixed(1)}%` : percent(share))).join(' to ');
+}
 
 export const ofRuns = ({ failed, runs, rate }: Rate): string =>
   `${withCommas(failed)} of ${count(runs, 'run')} (${percent(rate)})`;

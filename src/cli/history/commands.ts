@@ -53,7 +53,7 @@ function addFlakes(program: Command): void {
     .summary('groups of failures: how often, since when, which commit, is it fixed')
     .description('Ranks groups of failures by the CI time that they cost. With an id: all that is known of that group.')
     .argument('[id]', "a group's id, or the start of it")
-    .option('--github <owner/name>', 'show which groups have an issue there; only reads')
+    .option('--github <owner/name>', 'show which groups have an issue there, and look up a fix; only reads')
     .option('--limit <n>', 'how many groups to list', positiveInteger, 20)
     .addOption(
       new Option('-f, --format <format>', 'markdown is a weekly digest')

@@ -16,7 +16,18 @@ export function timeOfFlag(flag: string, text: string | undefined): number | und
   return time;
 }
 
-export function questionOf({ job, branch, test, cause, text, since, until, repo, fixedBy }: QuestionFlags): Question {
+export function questionOf({
+  job,
+  branch,
+  test,
+  cause,
+  text,
+  since,
+  until,
+  repo,
+  github,
+  fixedBy,
+}: QuestionFlags): Question {
   return {
     job,
     branch,
@@ -24,6 +35,7 @@ export function questionOf({ job, branch, test, cause, text, since, until, repo,
     cause,
     text,
     repo,
+    github,
     fixedBy,
     since: timeOfFlag('--since', since),
     until: timeOfFlag('--until', until),

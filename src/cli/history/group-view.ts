@@ -80,6 +80,7 @@ function sectionsOf(answers: GroupAnswers, tracking: Tracking | undefined): Sect
       'Rate',
       [
         `${ofRuns(group.rate)}; the 95% interval is ${interval(group.rate)}.${group.lostMs > 0 ? ` It has cost ${lostTime(group)} of CI time.` : ''}`,
+        since.type === 'step' && `Since its onset, in the jobs that it hits: ${ofRuns(since.after)}.`,
         answers.passesAssumed &&
           "Triage's files list no passes, so every run of these jobs counts as one in which the test ran.",
       ],

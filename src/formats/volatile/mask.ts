@@ -23,6 +23,7 @@ const UID = /[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}/i;
 const DASHED_NAME = /^[a-z0-9][a-z0-9-]*$/;
 const SOURCE_FILE = /\.(?:go|py|java|kt|js|ts|rs|sh|c|cc|cpp|rb|php)$/;
 
+const HOST_BEFORE = /(?:[\d\]> ]|localhost|(?:[-.]|\/\/|tcp |udp )[a-z][a-z0-9]*):$/;
 const CODE_BEFORE =
   /(?:code|status|exit(?:ed)?(?: with)?|http(?:\/[\d.]+)?|response|error|errno|signal|port|\brc)["']?[ :=(]{1,3}["']?$/i;
 const VALUE_BEFORE = /(?:<int\d*>:|got|want|expected|actual|returned|received|answered)[ :]{1,4}$/i;
@@ -35,7 +36,7 @@ const FIRST_RANDOM_PORT = 30_000;
 /** Ports, exit codes and HTTP statuses say what broke. Other numbers are counts, sizes and line numbers. */
 function isTelling(number: string, before: string, after: string): boolean {
   if (!/^-?\d+$/.test(number) || Number(number) >= FIRST_RANDOM_PORT) return false;
-  if (/(?:[\d\]>]|localhost|\.[a-z]{2,}| ):$/.test(before)) return !SOURCE_FILE.test(before.slice(0, -1));
+  if (HOST_BEFORE.test(before)) return !SOURCE_FILE.test(before.slice(0, -1));
   if (CODE_BEFORE.test(before)) return true;
   return HTTP_STATUS.test(number) && (VALUE_BEFORE.test(before) || REASON_AFTER.test(after));
 }
@@ -58,6 +59,8 @@ function maskWord(word: string): string {
   if (word.includes('_')) return word.split('_').map(maskWord).join('_');
   if (word.includes('-')) return DASHED_NAME.test(word) ? maskName(word) : word.split('-').map(maskWord).join('-');
   if (/^0x[0-9a-f]+$|^[0-9a-f]{7,}$/i.test(word)) return '<id>';
+  // An Azure scale set numbers its machines in six base-36 digits.
+  if (/^[a-z][a-z0-9]{3,}0000[0-9a-z]{2}$/.test(word)) return '<name>';
   // Identifiers such as IPv6DualStack have few digits in few places; random strings have them all over.
   if (word.length >= 12 && /\d[a-z]+\d+[a-z]+\d/i.test(word)) return '<id>';
   return /^(?:x509|sha\d+)$/.test(word) ? word : word.replace(/\d{3,}/g, '*');

@@ -12,6 +12,7 @@ import { titleOf } from '../signature/signature.ts';
 import { literal } from '../store/database.ts';
 import type { BranchAnswer } from './branches.ts';
 import { compareBranches } from './branches.ts';
+import type { FixSearch } from './fix-reach.ts';
 import { reachOfFix } from './fix-reach.ts';
 import type { FixAnswer } from './fixed.ts';
 import { answerFixed } from './fixed.ts';
@@ -26,12 +27,11 @@ import { readTrials } from './trials.ts';
 import type { CreepingWait } from './waits.ts';
 import { findCreepingWaits } from './waits.ts';
 
-export type Question = Filter & {
-  /** A local clone, to rank commits and to find the runs that contain a fix. */
-  repo?: string;
-  /** A pull request (`#123`), a commit, a component's version (`capg=v1.8.1`) or a date. */
-  fixedBy?: string;
-};
+export type Question = Filter &
+  FixSearch & {
+    /** A pull request (`#123`), a commit, a component's version (`capg=v1.8.1`) or a date. */
+    fixedBy?: string;
+  };
 
 type Example = { run: string; url?: string; test?: string; message: string; location?: string; diagnosis?: Diagnosis };
 
@@ -129,7 +129,7 @@ export async function answerGroup(
     since,
     suspects: await findSuspects(store, { id, filter, windows, clues: cluesOf(example), repo, home }),
     traits: await findTraits(store, group, filter),
-    fix: fixedBy === undefined ? undefined : answerFixed(trials, await reachOfFix(store, fixedBy, trials, repo)),
+    fix: fixedBy === undefined ? undefined : answerFixed(trials, await reachOfFix(store, fixedBy, trials, question)),
     waits: await findCreepingWaits(store, filter, group.tests),
     trials,
     passesAssumed: facts?.passesAssumed ?? false,

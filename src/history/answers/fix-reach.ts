@@ -1,13 +1,24 @@
 // Which runs had a fix, for each way of naming one.
+
+import { groupBy } from '../../formats/group-by.ts';
 import { InputError } from '../../sources/input-error.ts';
 import { parseTime } from '../groups/filter.ts';
 import type { GroupedStore } from '../groups/grouped-store.ts';
+import type { Fix } from '../repository/find-fix.ts';
 import { findFix } from '../repository/find-fix.ts';
 import { isCommitId } from '../repository/git.ts';
 import { literal } from '../store/database.ts';
 import { listed } from '../wording.ts';
 import type { Trial } from './trials.ts';
 import { compareVersions, isVersion } from './versions.ts';
+
+export type FixSearch = {
+  /** A local clone, to rank commits and to find the runs that contain a fix. */
+  repo?: string;
+  /** `owner/name`, which is asked about a fix if there is no clone. */
+  github?: string;
+  env?: NodeJS.ProcessEnv;
+};
 
 /** Undefined where the run does not say. */
 export type HasFix = (trial: Trial) => boolean | undefined;
@@ -36,7 +47,9 @@ async function byTestedCommit(store: GroupedStore, commit: string): Promise<HasF
   const firsts = await store.query<{ branch?: string; at: number }>(`
     SELECT branch, min(started_at) AS "at" FROM runs WHERE starts_with("commit", ${literal(commit)}) AND pull_request IS NULL GROUP BY 1`);
   if (firsts.length === 0)
-    throw new InputError(`No stored run tested ${commit}. Give --repo <clone> to find the runs that contain it.`);
+    throw new InputError(
+      `No stored run tested ${commit}. Give --repo <clone> or --github <owner/name> to find the runs that contain it.`,
+    );
   return ({ branch, startedAt }) => {
     const first = firsts.find((candidate) => candidate.branch === branch);
     if (first) return startedAt >= first.at;
@@ -44,11 +57,29 @@ async function byTestedCommit(store: GroupedStore, commit: string): Promise<HasF
   };
 }
 
+async function containment(
+  fix: Fix,
+  trials: readonly Trial[],
+  { repo, github = '', env }: FixSearch,
+): Promise<Map<string, boolean>> {
+  if (repo)
+    return findFix(
+      repo,
+      fix,
+      trials.flatMap((trial) => [trial.commit, trial.baseCommit]),
+    );
+  const commitsOf = (runs: Trial[]): string[] => [
+    ...new Set(runs.map((run) => (run.pullRequest ? run.baseCommit : run.commit)).filter(isCommitId)),
+  ];
+  const branches = [...groupBy(trials, ({ branch }) => branch).values()].map(commitsOf);
+  return (await import('../github/find-fix.ts')).findFixOnGitHub({ github, env }, fix, branches);
+}
+
 export async function reachOfFix(
   store: GroupedStore,
   fix: string,
   trials: readonly Trial[],
-  repo: string | undefined,
+  where: FixSearch,
 ): Promise<HasFix> {
   const time = /^\d{4}-|^\d{1,3}[hdw]$/.test(fix) ? parseTime(fix) : undefined;
   if (time !== undefined) return ({ startedAt }) => startedAt >= time;
@@ -62,18 +93,11 @@ export async function reachOfFix(
       `Cannot tell what "${fix}" is. Name a pull request (#123), a commit, a version (capg=v1.8.1) or a date (2025-10-21).`,
     );
   }
-  if (repo === undefined) {
-    if (pullRequest)
-      throw new InputError(
-        `Give --repo <clone> to find the runs that contain #${pullRequest}, or name the date it merged.`,
-      );
-    return byTestedCommit(store, commit);
+  if (!where.repo && !where.github) {
+    if (!pullRequest) return byTestedCommit(store, commit);
+    throw new InputError(`Give --repo <clone> or --github <owner/name> to find the runs that contain #${pullRequest}.`);
   }
-  const contains = await findFix(
-    repo,
-    pullRequest ? { pullRequest } : { commit },
-    trials.flatMap((trial) => [trial.commit, trial.baseCommit]),
-  );
+  const contains = await containment(pullRequest ? { pullRequest } : { commit }, trials, where);
   // The fix's own pull request tested drafts of it.
   return (trial) => {
     if (pullRequest && trial.pullRequest === pullRequest) return undefined;

@@ -3,6 +3,7 @@ import { groupBy } from '../../formats/group-by.ts';
 import type { Filter } from '../groups/filter.ts';
 import { failureCondition, runCondition } from '../groups/filter.ts';
 import type { GroupedStore } from '../groups/grouped-store.ts';
+import { RAN } from '../groups/grouped-store.ts';
 import type { Group } from '../groups/list.ts';
 import type { Rate, Tally } from '../statistics/counts.ts';
 import { chanceOfExcess, rateOf } from '../statistics/counts.ts';
@@ -34,7 +35,7 @@ async function factsOfTestNames(store: GroupedStore, group: Group, filter: Filte
   const tests = await store.query<Tally & { test: string }>(`
     SELECT test, runs, coalesce(failed, 0) AS failed FROM (
       SELECT test, count(*) AS runs FROM results SEMI JOIN (FROM runs WHERE lists_passes AND ${runCondition(filter)}) USING (ingest)
-      WHERE status IN ('passed', 'failed', 'flaked') GROUP BY 1)
+      WHERE ${RAN} GROUP BY 1)
     LEFT JOIN (
       SELECT test, count(DISTINCT ingest) AS failed FROM failures SEMI JOIN (FROM runs WHERE lists_passes) USING (ingest)
       WHERE group_id = ${literal(group.id)} AND ${failureCondition(filter)} GROUP BY 1) USING (test)

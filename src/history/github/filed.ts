@@ -58,11 +58,10 @@ export async function request<Data>(
     return (await client.octokit.request(`${method} /repos/{owner}/{repo}${path}`, { owner, repo, ...parameters }))
       .data;
   } catch (error) {
-    const action = method === 'GET' ? 'read' : 'write to';
-    throw new InputError(
-      `Cannot ${action} the issues of ${owner}/${repo}: ${reasonOf(explainGitHubError(error, client))}`,
-      { cause: error },
-    );
+    const action = method === 'GET' ? 'read' : 'write to the issues of';
+    throw new InputError(`Cannot ${action} ${owner}/${repo}: ${reasonOf(explainGitHubError(error, client))}`, {
+      cause: error,
+    });
   }
 }
 

@@ -116,7 +116,7 @@ export async function listGroups(
   const jobs = await store.query<JobRecord & { id: string }>(`
     SELECT group_id AS id, job, branch, count(*) AS runs, count(*) FILTER (failed) AS failed, max(started_at) AS "lastRun",
       count(*) FILTER (started_at > last_seen) AS "runsSince",
-      max_by(failed AND NOT retried, (started_at, run), 50) FILTER (pull_request IS NULL) AS latest
+      max_by(failed AND NOT retried, started_at * 2 + failed::INT, 50) FILTER (pull_request IS NULL) AS latest
     FROM ${trialsOf(ids, filter)}
     JOIN (SELECT unnest(${literals(ids)}) AS group_id, unnest([${ranked.map((group) => group.lastSeen)}]::BIGINT[]) AS last_seen) USING (group_id)
     GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`);

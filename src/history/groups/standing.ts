@@ -35,20 +35,25 @@ export function standingOf(jobs: readonly JobRecord[], overall: Tally): Standing
     sum((job) => job.runs),
     sum(streakOf),
   );
+  // A flake that began lately fails more often now than its whole record says.
+  const lately = affected.flatMap(
+    (job) => job.latest?.slice(streakOf(job), Math.max(0, job.latest.lastIndexOf(true))) ?? [],
+  );
+  const recent = lately.filter(Boolean).length / Math.max(1, lately.length);
   const lastRun = Math.max(...jobs.map((job) => job.lastRun));
 
   // A flake that fails often has streaks too, so a streak counts only if the earlier rate does not explain it.
   const failing = affected.filter((job) => {
     const streak = streakOf(job);
     if (streak < SHORTEST_STREAK || job.lastRun < lastRun - RETIRED_AFTER_MS) return false;
-    const rate = Math.max(pooled, earlierRate(job.failed, job.runs, streak));
+    const rate = Math.max(pooled, recent, earlierRate(job.failed, job.runs, streak));
     return rate ** streak < UNLIKELY / affected.length || (streak === job.latest?.length && streak >= 10);
   });
   if (failing.length > 0) {
     const streak = Math.min(...failing.map(streakOf));
     return {
       state: 'failing',
-      stateReason: `the last ${count(streak, 'run')} of ${listed(failing.map(({ job }) => job))} all failed this way`,
+      stateReason: `the last ${count(streak, 'run')} of ${failing.length > 2 ? count(failing.length, 'job') : listed(failing.map(({ job }) => job))} all failed this way`,
     };
   }
   if (overall.failed === 1) return { state: 'once', stateReason: 'one failure cannot tell a flake from an accident' };

@@ -29,6 +29,8 @@ export type ReadOptions = {
   env?: NodeJS.ProcessEnv;
 };
 
+const LONGEST_RUN_MS = 86_400_000;
+
 /** A copy of a Prow bucket keeps the job and the id in its folders' names. */
 function factsOfFolder(source: Source): Report['run'] {
   const isProw = /^\d+$/.test(basename(source.name)) && source.paths.includes('started.json');
@@ -54,7 +56,8 @@ function spanOf(run: Report['run'], tests: readonly TestResult[]): { start?: num
       [first, last] = [Math.min(first, startedAt), Math.max(last, startedAt + durationMs)];
   }
   const start = Date.parse(run.startedAt ?? '') || (last > 0 ? Math.round(first) : undefined);
-  const end = Date.parse(run.finishedAt ?? '') || last;
+  // Tests that lie days apart are reports of several runs in one folder.
+  const end = Date.parse(run.finishedAt ?? '') || (last - first < LONGEST_RUN_MS ? last : 0);
   return { start, duration: Math.round(start && end > start ? end - start : total) || undefined };
 }
 

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { ReadOptions } from './explained-run.ts';
 import type { Outcome, Task } from './task.ts';
@@ -6,7 +7,8 @@ import { runTask } from './task.ts';
 export type Runner = { run(task: Task): Promise<Outcome>; stop(): Promise<unknown> };
 
 export const inThisThread = (options: ReadOptions): Runner => ({
-  run: (task) => runTask(task, options),
+  // Local files are read without a pause, which would leave a write that is under way unfinished.
+  run: (task) => setImmediate().then(() => runTask(task, options)),
   stop: async () => undefined,
 });
 

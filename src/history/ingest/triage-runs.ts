@@ -15,7 +15,7 @@ import { isInShard } from './shard.ts';
 
 export type BucketTask = { bucket: string; builds: Build[] };
 
-const BUCKET_BYTES = 8 << 20;
+const BUCKET_BYTES = 4 << 20;
 const MOST_BUILDS_IN_A_BUCKET = 10_000;
 const BUFFERED_CHARACTERS = 1 << 17;
 const STATUSES: Record<string, RunRow['status']> = {

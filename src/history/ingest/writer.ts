@@ -23,7 +23,7 @@ export type Writer = {
 
 /** A kill costs at most this much work. */
 const FLUSH_EVERY_MS = 10_000;
-const FLUSH_AT_BYTES = 24 << 20;
+const FLUSH_AT_BYTES = 8 << 20;
 const RUNS_REGROUPED_AT_ONCE = 2000;
 
 const bytesOf = ({ run, rows }: RunRecord): number =>

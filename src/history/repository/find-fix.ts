@@ -2,6 +2,8 @@
 import { InputError } from '../../sources/input-error.ts';
 import { git, linesOf, resolveCommits } from './git.ts';
 
+export type Fix = { commit: string } | { pullRequest: string };
+
 const search = async (repository: string, pattern: string): Promise<string[]> =>
   linesOf(
     await git(repository, [
@@ -70,7 +72,7 @@ async function cherryPicksOf(repository: string, commit: string): Promise<string
 /** For each of the `tested` commits that the clone has, whether it contains the fix. */
 export async function findFix(
   repository: string,
-  fix: { commit: string } | { pullRequest: string },
+  fix: Fix,
   tested: readonly (string | undefined)[],
 ): Promise<Map<string, boolean>> {
   const originals =

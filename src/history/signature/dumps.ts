@@ -1,7 +1,7 @@
 // Failure messages often print a whole object or diff. Only a few words of it say what went wrong.
 
 const FIELD_OR_BOUNDARY =
-  /[{}]|\n *- |\b(type|status|reason|message|code|msg|s)"?: ?("(?:[^"\\\n]|\\.){0,2000}"|[^\n]{0,2000})/gi;
+  /[{}]|\n *- |\b(type|status|reason|message|code|exitCode|msg|s)"?: ?("(?:[^"\\\n]|\\.){0,2000}"|[^\n]{0,2000})/gi;
 /** Conditions for which True is the bad news. */
 const NEGATIVE_CONDITION = /Pressure|Unavailable|Deleting|Fail|Paused|Degraded|Stalled|Disruption/;
 const CHANGED_FIELD = /^[-+]\s+"?([A-Za-z][\w.]*)"?:/gm;
@@ -9,10 +9,10 @@ const BOOKKEEPING = /time|version|generation|^uid$/i;
 
 type Fields = Record<string, string | undefined>;
 
-function complaintsOf({ type = '', status, code, reason, message, msg, s }: Fields): string[] {
+function complaintsOf({ type = '', status, exitcode, code = exitcode, reason, message, msg, s }: Fields): string[] {
   const isCondition = status === 'True' || status === 'False';
   if (isCondition && (status === 'True') !== NEGATIVE_CONDITION.test(type)) return [];
-  if (type === 'Normal') return [];
+  if (type === 'Normal' || exitcode === '0') return [];
   const text = [code && `code ${code}`, reason, message ?? msg ?? s].filter(Boolean).join(': ');
   return text === '' ? [] : [text];
 }

@@ -43,7 +43,8 @@ function essenceOfCrash(text: string): Essence {
     (line, at) => /^\S+\.go:\d+/.test(lines[at + 1] ?? '') && line.endsWith(')') && !LIBRARY_FRAME.test(line),
   );
   const name = frame?.slice(frame.lastIndexOf('/') + 1, frame.lastIndexOf('(')).replace(/\.func[\d.]+$/, '');
-  return { lines: [`panic: ${message}`, ...(name ? [`in ${name}`] : [])], details: [] };
+  const lead = /^(?:WARNING|fatal error): /.test(message) ? message : `panic: ${message}`;
+  return { lines: [lead, ...(name ? [`in ${name}`] : [])], details: [] };
 }
 
 export function essenceOf(message: string): Essence {

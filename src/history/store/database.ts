@@ -18,8 +18,11 @@ export async function openDatabase(): Promise<Database> {
     temp_directory: join(tmpdir(), `flaketrace-duckdb-${process.pid}`),
   });
   const connection = await instance.connect();
-  // Every file is immutable.
-  await connection.run('SET parquet_metadata_cache = true');
+  // Every file is immutable. DuckDB cannot estimate how many rows each `kind` has, and would hash the millions of
+  // results to look up a few tests, so every join here is written with its larger side on the left, and kept so.
+  await connection.run(
+    "SET parquet_metadata_cache = true; SET disabled_optimizers = 'join_order,build_side_probe_side'",
+  );
   const withoutNulls = (row: Record<string, unknown>): unknown => {
     for (const key in row) if (row[key] === null) row[key] = undefined;
     return row;
@@ -56,5 +59,5 @@ export function rowsOf(files: readonly string[]): string {
   return `(SELECT *, file_index AS file FROM read_parquet([${names.join(', ')}], hive_partitioning = false))`;
 }
 
-/** Each run's newest ingest. A compaction that is under way leaves it in two files, and only one may count. */
-export const NEWEST_INGEST = `kind = 'run' QUALIFY row_number() OVER (PARTITION BY run ORDER BY ingested_at DESC, ingest DESC, file) = 1`;
+/** 1 for each run's newest ingest. A compaction that is under way leaves it in two files, and only one may count. */
+export const AGE_OF_INGEST = 'row_number() OVER (PARTITION BY run ORDER BY ingested_at DESC, ingest DESC, file)';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../sources/input-error.ts';
 import type { Database } from './database.ts';
-import { NEWEST_INGEST, openDatabase, rowsOf } from './database.ts';
+import { AGE_OF_INGEST, openDatabase, rowsOf } from './database.ts';
 import { checkStore, listDataFiles } from './folder.ts';
 
 /**
@@ -21,7 +21,9 @@ async function load(database: Database, files: string[], views: string): Promise
     CREATE OR REPLACE TABLE runs AS
       SELECT run, ingest, file, ingested_at, status, duration_ms, coalesce(job, 'unnamed job') AS job, run_id, attempt, url, repository,
         branch, "commit", base_commit, pull_request, started_at, test_count, lists_passes, testgrid, source, fingerprint
-      FROM stored WHERE ${NEWEST_INGEST};
+      FROM stored WHERE kind = 'run';
+    DELETE FROM runs WHERE rowid IN (
+      SELECT rowid FROM runs WHERE run IN (SELECT run FROM runs GROUP BY 1 HAVING count(*) > 1) QUALIFY ${AGE_OF_INGEST} > 1);
     CREATE OR REPLACE VIEW live AS FROM stored SEMI JOIN runs USING (ingest, file);
     ${views}`);
 }

@@ -2,14 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Database } from './database.ts';
-import { literal, NEWEST_INGEST, rowsOf } from './database.ts';
+import { AGE_OF_INGEST, literal, rowsOf } from './database.ts';
 import { listDataFiles, publishData } from './folder.ts';
 import type { RunRecord } from './rows.ts';
 import { COLUMNS } from './rows.ts';
 
-const SMALL_FILE_BYTES = 16 << 20;
+const SMALL_FILE_BYTES = 8 << 20;
 const MOST_SMALL_FILES = 12;
-const MOST_BYTES_TO_MERGE = 32 << 20;
+/** Failure text takes some thirty times its stored size in memory. */
+const MOST_BYTES_TO_MERGE = 16 << 20;
 
 /** Rows of one kind lie together, so that a query skips the row groups of the others. */
 function copy(database: Database, rows: string, path: string, parameters?: Record<string, string>): Promise<void> {
@@ -67,7 +68,7 @@ function filesToMerge(store: string): string[] {
 export async function compact(database: Database, store: string): Promise<void> {
   for (let files = filesToMerge(store); files.length > 1; files = filesToMerge(store)) {
     const stored = rowsOf(files);
-    const rows = `SELECT * EXCLUDE (file) FROM ${stored} SEMI JOIN (SELECT ingest, file FROM ${stored} WHERE ${NEWEST_INGEST}) USING (ingest, file)`;
+    const rows = `SELECT * EXCLUDE (file) FROM ${stored} SEMI JOIN (SELECT ingest, file FROM ${stored} WHERE kind = 'run' QUALIFY ${AGE_OF_INGEST} = 1) USING (ingest, file)`;
     try {
       await publishData(store, (path) => copy(database, rows, path));
     } catch (error) {

@@ -1,5 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { compareVersions } from '../../../src/history/answers/versions.ts';
+import { serve } from '../../support/stand-ins/serve.js';
 import { times } from '../support/prow-runs.js';
 import { answersOf, historyOf, newRepository } from '../support/stores.js';
 
@@ -71,6 +72,7 @@ describe('--fixed-by with a clone', () => {
     const fix = commit('Wait for the webhook', { 'wait.go': 'two\n' });
     git('checkout', 'main');
     git('merge', '--no-ff', 'fix', '-m', 'Merge pull request #42 from acme/fix');
+    const merge = git('rev-parse', 'HEAD');
     const onMain = commit('Later work', { 'a.go': '' });
     git('checkout', 'release-1');
     commit('Release work', { 'b.go': '' });
@@ -89,7 +91,7 @@ describe('--fixed-by with a clone', () => {
           };
         }),
     );
-    return { history: await historyOf(runs), repo: path, fix, onMain };
+    return { history: await historyOf(runs), repo: path, git, fix, merge, picked };
   }
 
   test.each([[['-x']], [[]]])(
@@ -105,6 +107,42 @@ describe('--fixed-by with a clone', () => {
       }
     },
   );
+
+  test('with no clone, GitHub gives the same answer', async () => {
+    const { history, git, merge, picked } = await backported([]);
+    const pick = {
+      number: 43,
+      title: '[release-1] Wait',
+      body: 'This is an automated cherry-pick of #42',
+      pull_request: {},
+    };
+    const mention = { ...pick, number: 44, body: 'Like #42' };
+    const events = [
+      {},
+      ...[pick, mention].map((issue) => ({
+        source: { issue: { ...issue, html_url: 'https://github.com/acme/widgets/pull/1' } },
+      })),
+    ];
+    const replies = {
+      'pulls/42': { number: 42, merged_at: '2025-10-02T00:00:00Z', merge_commit_sha: merge },
+      'pulls/43': { number: 43, merged_at: '2025-10-02T00:00:00Z', merge_commit_sha: picked },
+      'pulls/45': { number: 45, merged_at: null, merge_commit_sha: merge },
+      'issues/42/timeline': events,
+    };
+    const server = await serve(({ url }) => {
+      const path = url.pathname.replace('/repos/acme/widgets/', '');
+      const [, base, head] = /^compare\/(\w+)\.\.\.(\w+)$/.exec(path) ?? [];
+      if (base) return { json: { status: git('merge-base', base, head) === base ? 'ahead' : 'diverged' } };
+      return replies[path] && { json: replies[path] };
+    });
+    onTestFinished(() => server.close());
+    const where = { github: 'acme/widgets', env: { GITHUB_API_URL: server.origin, GITHUB_TOKEN: 'test-token' } };
+    expect((await answersOf(history, { ...where, fixedBy: '#42' })).fix).toMatchObject({
+      verdict: 'fixed',
+      after: { runs: 16 },
+    });
+    await expect(answersOf(history, { ...where, fixedBy: '#45' })).rejects.toThrow('#45 has not been merged');
+  });
 
   test('says what it needs when it cannot find the fix', async () => {
     const { history, repo } = await backported([]);

@@ -101,6 +101,7 @@ const SAME = {
     `pulling pause:3.10.1@sha256:${'a1'.repeat(32)} failed`,
     `pulling pause:3.9@sha256:${'7c'.repeat(32)} failed`,
   ],
+  'machines of a scale set': ['node winw06a000000 is tainted', 'node akswin7f00000b is tainted'],
   'temporary files': ['open /tmp/kubeconfig3604869300: no such file', 'open /tmp/kubeconfig598099136: no such file'],
   counts: ['0/3 nodes are available: 3 Insufficient cpu.', '0/12 nodes are available: 12 Insufficient cpu.'],
   'the order of a map and repeats in an aggregate': [
@@ -140,6 +141,8 @@ const SAME = {
 const DIFFERENT = {
   ports: ['dial tcp 10.0.0.9:6443: connect: connection refused', 'dial tcp 10.0.0.9:2379: connect: connection refused'],
   'ports in an address': ['Get "https://localhost:10250/healthz": EOF', 'Get "https://localhost:10257/healthz": EOF'],
+  'ports of a Service': ['endpoint nodeport-test:80 is not reachable', 'endpoint nodeport-test:443 is not reachable'],
+  'exit codes in a dump': ['status:\n  exitCode: 1\n  reason: Error', 'status:\n  exitCode: 137\n  reason: Error'],
   'status codes': ['got status code 502', 'got status code 504'],
   'status codes before their phrase': ['the registry said 401 Unauthorized', 'the registry said 403 Unauthorized'],
   'status codes in a matcher': [code(503), code(404)],

@@ -122,11 +122,15 @@ test('branches with one rate are rarely told apart', () => {
   expect(shareOf(2000, () => verdict() !== 'no-clear-difference')).toBeLessThanOrEqual(0.05);
 });
 
-test.each([0.1, 0.4])('a steady rate of %s in six jobs is rarely called failing or quiet', (rate) => {
+test.each([
+  [0.1, 0],
+  [0.4, 0],
+  [0.6, 150],
+])('a rate of %s in six jobs from run %s on is rarely called failing or quiet', (rate, start) => {
   const state = () => {
     const trials = trialsAt(
       240,
-      () => rate,
+      (at) => (at < start ? 0 : rate),
       (at) => at % 6,
     );
     const lastSeen = trials.findLastIndex(({ failed }) => failed);
