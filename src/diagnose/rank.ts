@@ -22,14 +22,15 @@ function confidenceOf(links: Link[], cause: Cause): Confidence {
 }
 
 /** Larger is better, compared in order. */
-function merits({ cause, confidence, links, affected }: Verdict, window: Span): number[] {
+function merits({ cause, confidence, links, affected }: Verdict, window: Span, victims: Set<string>): number[] {
   const accountsForTheWait = !cause.span || shareOf(cause.span, window) >= 0.25;
   // "Nothing was wrong" holds only if nothing else was.
-  const namesAFault = cause.kind.code !== 'test/timeout-too-short';
+  const namesAFault = !cause.kind.code.startsWith('test/');
   return [
     +(confidence !== 'possible'),
     +namesAFault,
     +accountsForTheWait,
+    +!victims.has(refKey(cause.culprit)),
     +(confidence === 'proven'),
     affected.length,
     links.length,
@@ -37,7 +38,11 @@ function merits({ cause, confidence, links, affected }: Verdict, window: Span): 
 }
 
 function bestFirst(verdicts: Verdict[], window: Span): Verdict[] {
-  const scored = verdicts.map((verdict) => ({ verdict, merits: merits(verdict, window) }));
+  // What suffers from another firm cause is no root, whatever else is wrong with it.
+  const victims = new Set(
+    verdicts.flatMap(({ confidence, affected }) => (confidence === 'possible' ? [] : affected.map(refKey))),
+  );
+  const scored = verdicts.map((verdict) => ({ verdict, merits: merits(verdict, window, victims) }));
   scored.sort((a, b) => b.merits.map((merit, index) => merit - (a.merits[index] ?? 0)).find(Boolean) ?? 0);
   return scored.map(({ verdict }) => verdict);
 }

@@ -6,14 +6,14 @@ import { describeLabels, describeRequirement } from '../../classify/selectors.ts
 import { isStartUpTaint } from '../../classify/taints.ts';
 import type { Cause, CauseKind, Finding, Link, Span } from '../../rule.ts';
 import { listed } from '../../wording.ts';
-import { workloadOf } from '../workloads/pods.ts';
+import { appOf } from '../workloads/pods.ts';
 import { affinityTerms, CONTROL_PLANE_ROLE, fitsSelector, isCordonedFor, untolerated } from './placement.ts';
 
 const MOST_BROKEN_NODES = 10;
 
 export function unplaced(kind: CauseKind, pod: Resource, why: string, fix?: string): Cause {
   const summary = `${pod.title} cannot be scheduled: ${why}.`;
-  return { kind, summary, culprit: pod, topic: workloadOf(pod).name, fix, pace: 'stuck' };
+  return { kind, summary, culprit: pod, topic: appOf(pod), fix, pace: 'stuck' };
 }
 
 const namesOf = (nodes: readonly Resource[]): string => listed(nodes.map(({ name }) => name));
@@ -33,12 +33,7 @@ export function matchesNoNode(pod: Resource, usable: readonly Resource[]): Findi
   const evidence = [field.cite(), ...usable.slice(0, 1).map((node) => node.field('metadata.labels').cite())];
   return {
     links: [{ claim: `N${why.slice(1)}`, evidence, inferred: usable.length === 0 && bySelector && terms.length > 0 }],
-    cause: unplaced(
-      kind,
-      pod,
-      why,
-      `Correct the ${what} of ${workloadOf(pod).name}, or label a Node to match ${wanted}.`,
-    ),
+    cause: unplaced(kind, pod, why, `Correct the ${what} of ${appOf(pod)}, or label a Node to match ${wanted}.`),
   };
 }
 
@@ -81,7 +76,7 @@ export function taintedNodes(pod: Resource, wanted: readonly Resource[]): Findin
     claim: `It does not tolerate ${taints} on ${nodes}`,
     evidence: tainted.slice(0, 3).map(({ taint }) => taint.key('key').cite()),
   };
-  const fix = `Remove ${taints} from ${nodes}, or tolerate it in ${workloadOf(pod).name} if it belongs there.`;
+  const fix = `Remove ${taints} from ${nodes}, or tolerate it in ${appOf(pod)} if it belongs there.`;
   return { links: [link], cause: unplaced(untoleratedTaint, pod, `it does not tolerate ${taints} on ${nodes}`, fix) };
 }
 

@@ -5,7 +5,7 @@ import { volumeAttach } from '../../causes/volume.ts';
 import { quantity } from '../../classify/quantity.ts';
 import type { Rejection } from '../../classify/scheduler-messages.ts';
 import type { CauseKind, Finding } from '../../rule.ts';
-import { containersOf, workloadOf } from '../workloads/pods.ts';
+import { appOf, containersOf } from '../workloads/pods.ts';
 import { unplaced } from './closed-nodes.ts';
 
 /** The scheduler's later filters. A Node that fails one of these has passed every check of taints and labels. */
@@ -48,7 +48,7 @@ function shortageOf(pod: Resource, resource: string, nodes: number, wanted: read
   const why = `it requests ${asked}, and ${share > 1 ? `the largest Node has ${largest?.text ?? 'none'}` : 'no Node has that much free'}`;
   const kind = resource === 'cpu' ? noCpu : resource === 'memory' ? noMemory : noResource;
   const evidence = [request, share > 1 ? largest : undefined].flatMap((field) => (field ? [field.cite()] : []));
-  const fix = `Lower the ${resource} request of ${workloadOf(pod).name}, or add a Node with room for it.`;
+  const fix = `Lower the ${resource} request of ${appOf(pod)}, or add a Node with room for it.`;
   const links = request ? [{ claim: `I${why.slice(1)}`, evidence }] : [];
   return { finding: { links, cause: unplaced(kind, pod, why, fix) }, nodes, share };
 }

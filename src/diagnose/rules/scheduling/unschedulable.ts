@@ -1,6 +1,7 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
+import type { Citation } from '../../../formats/citation.ts';
 import { cordoned, gated, nodeAffinity, nodeSelector, untoleratedTaint } from '../../causes/schedule.ts';
 import type { Rejection } from '../../classify/scheduler-messages.ts';
 import { rejectionsIn } from '../../classify/scheduler-messages.ts';
@@ -20,7 +21,17 @@ import {
 import { LATE_CAUSES, refusedByOpenNodes } from './full-nodes.ts';
 import { placesFor } from './placement.ts';
 
-const ABOUT_CLAIMS = /persistentvolumeclaim|persistent volumes to bind|ephemeral volume/i;
+export const ABOUT_CLAIMS = /persistentvolumeclaim|persistent volumes to bind|ephemeral volume|binding volumes/i;
+
+/** What a scheduler last said of the Pod. A dump made from `kubectl describe` has it only in the Events. */
+export async function schedulerWord(
+  pod: Resource,
+  { events }: Evidence,
+): Promise<{ message: string; cite(): Citation } | undefined> {
+  const condition = conditionOf(pod, 'PodScheduled');
+  if (condition?.message) return condition;
+  return (await events.about(pod)).findLast(({ reason }) => reason === 'FailedScheduling') ?? condition;
+}
 
 const asLead = (finding: Finding): Finding => ({
   ...finding,
@@ -95,9 +106,7 @@ export const unschedulable = defineRule({
       ];
       return { links, cause: unplaced(gated, pod, `nothing has removed its gate ${gate.text}`) };
     }
-    const condition = conditionOf(pod, 'PodScheduled');
-    const event = (await evidence.events.about(pod)).findLast(({ reason }) => reason === 'FailedScheduling');
-    const said = condition?.message ? condition : (event ?? condition);
+    const said = await schedulerWord(pod, evidence);
     if (!said) return undefined;
     const rejections = rejectionsIn(said.message);
     const symptom: Link = {
@@ -105,7 +114,7 @@ export const unschedulable = defineRule({
       evidence: [said.cite()],
       about: pod,
     };
-    if (ABOUT_CLAIMS.test(said.message)) return { links: [symptom] };
+    if (ABOUT_CLAIMS.test(said.message)) return undefined;
     const nodes = await evidence.objects.beside(pod).list({ kind: 'Node' });
     const findings = obstacles(pod, rejections, nodes, window);
     return findings.map((finding) => ({ ...finding, links: [symptom, ...finding.links] }));

@@ -8,7 +8,7 @@ import type { CauseKind, Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { gist } from '../../wording.ts';
-import { containersOf, hasRun, nodeOf, workloadOf } from './pods.ts';
+import { appOf, containersOf, hasRun, nodeOf } from './pods.ts';
 
 const REFUSALS = new Map<string | undefined, CauseKind>([
   ['OutOfcpu', noCpu],
@@ -27,7 +27,7 @@ function turnedOut(pod: Resource, nodeName: string): Finding | undefined {
   const blamed =
     kind === nodePressure
       ? { culprit: { kind: 'Node', name: nodeName, cluster: pod.cluster }, topic: 'eviction' }
-      : { culprit: pod, topic: workloadOf(pod).name };
+      : { culprit: pod, topic: appOf(pod) };
   return {
     links: [{ claim, evidence: [message.cite()], about: pod }],
     cause: { kind, summary: `${claim}.`, pace: 'stuck', ...blamed },

@@ -1,6 +1,7 @@
 import type { Field } from '../../../evidence/objects/field.ts';
 import type { Objects } from '../../../evidence/objects/objects.ts';
-import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
+import type { ObjectRef } from '../../../evidence/objects/resource.ts';
+import { Resource } from '../../../evidence/objects/resource.ts';
 import { hasLabels, matchesSelector } from '../../classify/selectors.ts';
 
 export type Container = { name: string; spec: Field; status: Field; isInit: boolean };
@@ -34,6 +35,12 @@ export function workloadOf(resource: Resource): ObjectRef {
   return kind === 'ReplicaSet' && name.endsWith(suffix)
     ? { kind: 'Deployment', name: name.slice(0, -suffix.length), namespace, cluster }
     : { kind, name, namespace, cluster };
+}
+
+/** A name for a Pod that is the same for every replica and every run. */
+export function appOf(object: ObjectRef): string {
+  if (object instanceof Resource) return workloadOf(object).name;
+  return object.kind === 'Pod' ? object.name.replace(/(?:-[a-z\d]{6,10})?-[b-df-hj-np-tv-z2-9]{5}$/, '') : object.name;
 }
 
 const labelsOf = (resource: Resource): Record<string, string> =>

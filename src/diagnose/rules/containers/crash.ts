@@ -1,0 +1,133 @@
+import type { Evidence } from '../../../evidence/evidence.ts';
+import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
+import {
+  badArgument,
+  containerPanic,
+  crashed,
+  oomKilled,
+  permissionDenied,
+  portInUse,
+} from '../../causes/container.ts';
+import { controllerDown, controllerPanic } from '../../causes/controller.ts';
+import { signIn } from '../../classify/last-words.ts';
+import type { Cause, CauseKind, Finding, Link, Span } from '../../rule.ts';
+import { defineRule } from '../../rule.ts';
+import { gist, titleOf } from '../../wording.ts';
+import { DEPENDENCY_CAUSES, failedCall } from '../dependencies/failed-call.ts';
+import type { Container } from '../workloads/pods.ts';
+import { appOf } from '../workloads/pods.ts';
+import type { Exit } from './exits.ts';
+import { exitLink, exitsOf, isFailing, probeKill } from './exits.ts';
+import type { Words } from './last-words.ts';
+import { lastWords } from './last-words.ts';
+
+const HOW = new Map<CauseKind, string>([
+  [badArgument, 'rejects its command line'],
+  [portInUse, 'cannot bind its port'],
+  [permissionDenied, 'is denied access'],
+  [oomKilled, 'runs out of memory'],
+  [containerPanic, 'panics'],
+  [controllerPanic, 'panics'],
+  [controllerDown, 'lost its leader lease'],
+]);
+
+export function outOfMemory(pod: Resource, containers: readonly Container[]): Pick<Finding, 'links' | 'cause'> {
+  const [container] = containers;
+  const limit = container?.spec.field('resources.limits.memory');
+  const name = `container ${container?.name} of ${appOf(pod)}`;
+  return {
+    links: limit?.text ? [{ claim: `Its memory limit is ${limit.text}`, evidence: [limit.cite()] }] : [],
+    cause: {
+      kind: oomKilled,
+      summary: `The kernel kills ${name} ${limit?.text ? `at its memory limit of ${limit.text}` : 'because its Node ran out of memory'}.`,
+      culprit: pod,
+      topic: appOf(pod),
+      fix: limit?.text
+        ? `Raise the memory limit of ${name} above ${limit.text}, or find why it needs more.`
+        : `Give ${name} a memory request that covers its use, or run less on its Node.`,
+      pace: 'stuck',
+    },
+  };
+}
+
+async function isReconciling({ file }: Words, { logs }: Evidence): Promise<boolean> {
+  const frames = file
+    ? await logs.search([file], { containing: [').Reconcile(', 'Observed a panic in reconciler'] })
+    : [];
+  return frames.length > 0;
+}
+
+/** What a container's last words come to. They are also asked as an error, which may name something deeper. */
+export async function explainWords(
+  pod: ObjectRef,
+  container: string,
+  words: Words,
+  window: Span,
+  evidence: Evidence,
+): Promise<Finding> {
+  const { text, citation, sign } = words;
+  const said: Link = {
+    claim: `It says: ${gist(text, sign?.pattern)}`,
+    evidence: [citation],
+    inferred: !words.isFinal,
+  };
+  const asError = { about: 'error', subject: pod, text, citation, window } as const;
+  const call = await failedCall(pod, words, window, evidence);
+  if (call) return { ...call, links: [said, ...call.links], next: [asError, ...[call.next ?? []].flat()] };
+
+  const isController = sign?.kind === containerPanic && (await isReconciling(words, evidence));
+  const kind = isController ? controllerPanic : sign && HOW.has(sign.kind) ? sign.kind : crashed;
+  const cause: Cause = {
+    kind,
+    summary: `Container ${container} of ${titleOf(pod)} ${HOW.get(kind) ?? 'fails'}: ${gist(text, sign?.pattern)}.`,
+    culprit: pod,
+    topic: appOf(pod),
+    fix:
+      kind === badArgument
+        ? `Correct the command or args of container ${container} in ${appOf(pod)} for this version of its image.`
+        : undefined,
+    pace: 'stuck',
+    general: kind === crashed,
+  };
+  return { links: [said], next: kind === portInUse || kind === oomKilled ? undefined : asError, cause };
+}
+
+async function explainExit(pod: Resource, exit: Exit, window: Span, evidence: Evidence): Promise<Finding | undefined> {
+  const { container, terminated, code } = exit;
+  const ended = exitLink(pod, exit, window);
+  if (terminated.key('reason').text === 'OOMKilled') {
+    const { links, cause } = outOfMemory(pod, [container]);
+    return { links: [ended, ...links], cause };
+  }
+  if (!isFailing(exit) || (await probeKill(pod, exit, evidence))?.citation) return undefined;
+
+  const message = terminated.key('message');
+  const stated: Words | undefined = message.text
+    ? { text: message.text.trim(), citation: message.cite(), sign: signIn(message.text), isFinal: true }
+    : undefined;
+  const words = (stated?.sign ? stated : await lastWords(pod, container.name, exit.isRunning, evidence.logs)) ?? stated;
+  if (words) {
+    const finding = await explainWords(pod, container.name, words, window, evidence);
+    return { ...finding, links: [ended, ...finding.links] };
+  }
+  // A shell exits with 127 for a command that it cannot find, and 126 for one that it may not run.
+  const kind = code === 127 ? badArgument : code === 126 ? permissionDenied : crashed;
+  return {
+    links: [{ ...ended, inferred: kind !== crashed }],
+    cause: { kind, summary: `${ended.claim}.`, culprit: pod, topic: appOf(pod), pace: 'stuck', general: true },
+    missing: [`The log of container ${container.name} in ${pod.title} (kubectl logs --previous).`],
+  };
+}
+
+export const crash = defineRule({
+  name: 'crash',
+  answers: ['ready'],
+  kinds: ['Pod'],
+  causes: [crashed, ...HOW.keys(), ...DEPENDENCY_CAUSES],
+  async apply({ subject: pod, window }, evidence) {
+    // An evicted Pod's containers were killed from outside.
+    if (pod.field('status.reason').text === 'Evicted') return undefined;
+    const findings = await Promise.all(exitsOf(pod, window).map((exit) => explainExit(pod, exit, window, evidence)));
+    return findings.filter((finding) => finding !== undefined);
+  },
+});

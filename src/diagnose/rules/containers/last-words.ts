@@ -1,0 +1,77 @@
+import type { LogEntry, LogFile, Logs } from '../../../evidence/logs/logs.ts';
+import type { ObjectRef } from '../../../evidence/objects/resource.ts';
+import type { Citation } from '../../../formats/citation.ts';
+import { badArgument, containerPanic } from '../../causes/container.ts';
+import type { Sign } from '../../classify/last-words.ts';
+import { signIn } from '../../classify/last-words.ts';
+
+/** `isFinal`: no other error came after it. */
+export type Words = { text: string; citation: Citation; sign?: Sign; isFinal: boolean; file?: LogFile };
+
+const TAIL = 400;
+const LINES_THAT_MATTER = 30;
+const ERRORS_THAT_MATTER = 4;
+const STACK_LINE = /^\s*$|^\s+(?:at |\.\.\. |File "|\/|-)|^goroutine \d|^created by |^[\w./*()[\]-]+\(.*\)$/;
+const ERROR_WORD = /error|exception|fatal|fail|panic|cannot|can't|unable|invalid/i;
+
+/** A container's logs, its latest run first. Some dumps have one file for the whole Pod. */
+export function logsOf(pod: ObjectRef, container: string | undefined, logs: Logs): LogFile[] {
+  return logs
+    .files({ pod: pod.name, namespace: pod.namespace })
+    .filter((file) => !container || (file.container ?? container) === container)
+    .sort((a, b) => (b.restart ?? 0) - (a.restart ?? 0));
+}
+
+/** An entry may run over many lines, as a stack trace or a usage text does. */
+function linesOf(entry: LogEntry): { text: string; entry: LogEntry }[] {
+  const lines = entry.text.split('\n').filter((line) => !STACK_LINE.test(line.slice(0, 500)));
+  return lines.map((line) => ({ text: line.slice(0, 4000), entry }));
+}
+
+async function wordsIn(file: LogFile, logs: Logs): Promise<Words | undefined> {
+  const all = (await logs.tail(file, TAIL)).flatMap(linesOf);
+  const said = ({ text, entry }: (typeof all)[number], isFinal: boolean): Words => {
+    const sign = signIn(text);
+    return { text, citation: entry.cite(sign?.pattern ?? text.trim().slice(0, 40)), sign, isFinal, file };
+  };
+  const errors = all
+    .slice(-LINES_THAT_MATTER)
+    .filter(
+      ({ text, entry: { level } }) =>
+        level !== 'info' &&
+        level !== 'debug' &&
+        (ERROR_WORD.test(text) || /error|fatal/.test(level ?? '') || signIn(text)),
+    );
+  // Two things end a program at once and are followed by pages of text: a panic, and a bad flag with its usage.
+  const hasUsage = all.some(({ text }) => /^\s*usage\b/i.test(text));
+  const abrupt = all.findLast(({ text, entry }) => {
+    if (entry.level === 'info' || !(hasUsage || /^(?:panic|fatal error): /.test(text))) return false;
+    return !hasUsage || signIn(text)?.kind === badArgument || signIn(text)?.kind === containerPanic;
+  });
+  if (abrupt) return said(abrupt, true);
+  const telling = errors.slice(-ERRORS_THAT_MATTER).findLast(({ text }) => signIn(text));
+  const chosen = telling ?? errors.at(-1) ?? all.at(-1);
+  return (
+    chosen &&
+    said(chosen, !telling || errors.slice(errors.indexOf(telling) + 1).every(({ entry }) => entry === telling.entry))
+  );
+}
+
+/**
+ * The line that best says why a container ended. Logs and objects are collected moments apart, so either of its
+ * last two logs may hold the end; `isRunning` says which is likelier.
+ */
+export async function lastWords(
+  pod: ObjectRef,
+  container: string,
+  isRunning: boolean,
+  logs: Logs,
+): Promise<Words | undefined> {
+  const files = logsOf(pod, container, logs).slice(0, 2);
+  const found = await Promise.all((isRunning ? files.reverse() : files).map((file) => wordsIn(file, logs)));
+  return (
+    found.find((words) => words?.sign) ??
+    found.find((words) => words && ERROR_WORD.test(words.text)) ??
+    found.find(Boolean)
+  );
+}
