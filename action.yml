@@ -10,16 +10,16 @@ inputs:
     default: _artifacts
   package:
     description: A tarball or git URL of flaketrace for npm to install. By default the one on PATH is used, or else this action's own source is built.
-    default: ''
+    default: ""
   config:
     description: A flaketrace.yaml with known issues. By default the one in the working folder.
-    default: ''
+    default: ""
   upload-page:
     description: Whether to upload the run page as an artifact when a test failed or flaked.
-    default: 'true'
+    default: "true"
   timeout-seconds:
     description: How long installing and explaining may take together.
-    default: '300'
+    default: "300"
 
 outputs:
   page:

@@ -3,7 +3,7 @@
 name: dashboard
 on:
   schedule:
-    - cron: '17 */6 * * *'
+    - cron: "17 */6 * * *"
   workflow_dispatch:
 concurrency: dashboard
 permissions:

@@ -46,6 +46,6 @@ export const crashed: CauseKind = {
   code: 'container/crashed',
   meaning: 'The container exits or cannot start, for a reason that no other code covers.',
   evidence: 'Its exit code and restarts, and the end of its log.',
-  fix: 'Mend what its last words name.',
+  fix: 'Mend what the end of its log names.',
   avoid: [NOT_BY_WAITING],
 };

@@ -79,6 +79,12 @@ const signs = (): Sign[] => [
   { kind: containerPanic, pattern: /^panic: |^fatal error: |Observed a panic|^thread '[^']*' panicked/ },
 ];
 
+/** Frames of the `mysql` driver for Node.js: the server answered the login with an error, or never answered. */
+export const DRIVER_FRAMES: Record<string, Sign> = {
+  'Handshake.ErrorPacket': { kind: dependencyAuth, port: MYSQL, pattern: /Handshake/ },
+  'Protocol.handleNetworkError': { kind: dependencyUnreachable, port: MYSQL, pattern: /handleNetworkError/ },
+};
+
 let compiled: Sign[] | undefined;
 
 /** What one line of a container's output says went wrong. */

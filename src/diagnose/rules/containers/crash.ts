@@ -94,6 +94,7 @@ export async function explainWords(
 
 async function explainExit(pod: Resource, exit: Exit, window: Span, evidence: Evidence): Promise<Finding | undefined> {
   const { container, terminated, code } = exit;
+  if (exit.seemsOver) return undefined;
   const ended = exitLink(pod, exit, window);
   if (terminated.key('reason').text === 'OOMKilled') {
     const { links, cause } = outOfMemory(pod, [container]);

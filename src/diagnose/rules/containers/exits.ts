@@ -3,7 +3,7 @@ import type { Field } from '../../../evidence/objects/field.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import type { Citation } from '../../../formats/citation.ts';
 import type { Link, Span } from '../../rule.ts';
-import { notReadyLink } from '../../window.ts';
+import { lengthOf, notReadyLink } from '../../window.ts';
 import { plural } from '../../wording.ts';
 import type { Container } from '../workloads/pods.ts';
 import { containersOf } from '../workloads/pods.ts';
@@ -18,6 +18,8 @@ export type Exit = {
   isRunning: boolean;
   /** It was up and ready when the wait ended, though not yet for long. */
   isUp: boolean;
+  /** It is up, and for longer than the run that ended. */
+  seemsOver: boolean;
 };
 
 /** Starts and ends are stamped in whole seconds, and the end of a dump is an estimate. */
@@ -34,13 +36,26 @@ function exitOf(pod: Resource, container: Container, window: Span): Exit | undef
   const ranFor = startedAt && finishedAt ? finishedAt - startedAt : 0;
   const restarts = status.key('restartCount').number ?? 0;
   const since = status.field('state.running.startedAt').time;
+  const outlivedBy = since === undefined ? 0 : window.to - since - 2 * ranFor;
+  // A dump's parts are taken minutes apart, so a loop is given longer to show that it has ended.
   const hasOutlivedIt =
-    since !== undefined && (window.to - since > 2 * ranFor + SLACK || (since < window.from && restarts < 2));
+    restarts < 2
+      ? outlivedBy > SLACK || (since ?? window.to) < window.from
+      : outlivedBy > Math.max(SLACK, lengthOf(window) / 2);
   const isAfterTheWait = restarts <= 1 && (finishedAt ?? 0) > window.to && ranFor > SLACK;
   if (hasOutlivedIt || isAfterTheWait) return undefined;
   const isUp = status.key('ready').value === true && !notReadyLink(pod, window)?.recovery;
   if (isUp && restarts < 2) return undefined;
-  return { container, terminated, code, restarts, ranFor, isRunning: since !== undefined, isUp };
+  return {
+    container,
+    terminated,
+    code,
+    restarts,
+    ranFor,
+    isRunning: since !== undefined,
+    isUp,
+    seemsOver: isUp && outlivedBy > SLACK,
+  };
 }
 
 /** The containers that were failing when the wait ended. Restarts that they have since outlived do not count. */
@@ -49,7 +64,8 @@ export function exitsOf(pod: Resource, window: Span): Exit[] {
 }
 
 /** Many programs restart a few times while what they need comes up. One that is up again must show more than that. */
-export const isFailing = ({ isUp, restarts, ranFor }: Exit): boolean => !isUp || (restarts >= 3 && ranFor >= SLACK);
+export const isFailing = ({ isUp, seemsOver, restarts, ranFor }: Exit): boolean =>
+  !isUp || (!seemsOver && restarts >= 3 && ranFor >= SLACK);
 
 export function exitLink(pod: Resource, { container, terminated, code, restarts }: Exit, window: Span): Link {
   const reason = terminated.key('reason');

@@ -3,7 +3,7 @@ import type { ObjectRef } from '../../../evidence/objects/resource.ts';
 import type { Citation } from '../../../formats/citation.ts';
 import { badArgument, containerPanic } from '../../causes/container.ts';
 import type { Sign } from '../../classify/last-words.ts';
-import { signIn } from '../../classify/last-words.ts';
+import { DRIVER_FRAMES, signIn } from '../../classify/last-words.ts';
 
 /** `isFinal`: no other error came after it. */
 export type Words = { text: string; citation: Citation; sign?: Sign; isFinal: boolean; file?: LogFile };
@@ -11,7 +11,7 @@ export type Words = { text: string; citation: Citation; sign?: Sign; isFinal: bo
 const TAIL = 400;
 const LINES_THAT_MATTER = 30;
 const ERRORS_THAT_MATTER = 4;
-const STACK_LINE = /^\s*$|^\s+(?:at |\.\.\. |File "|\/|-)|^goroutine \d|^created by |^[\w./*()[\]-]+\(.*\)$/;
+const STACK_LINE = /^\s*$|^\s+(?:at |\.\.\. |File "|\/|-|\w+: )|^goroutine \d|^created by |^[\w./*()[\]-]+\(.*\)$/;
 const ERROR_WORD = /error|exception|fatal|fail|panic|cannot|can't|unable|invalid/i;
 
 /** A container's logs, its latest run first. Some dumps have one file for the whole Pod. */
@@ -26,6 +26,14 @@ export function logsOf(pod: ObjectRef, container: string | undefined, logs: Logs
 function linesOf(entry: LogEntry): { text: string; entry: LogEntry }[] {
   const lines = entry.text.split('\n').filter((line) => !STACK_LINE.test(line.slice(0, 500)));
   return lines.map((line) => ({ text: line.slice(0, 4000), entry }));
+}
+
+/** A program may drop its driver's error and fail on the next call. The stack still shows where the connection ended. */
+async function driverFrame(file: LogFile, logs: Logs): Promise<Words | undefined> {
+  const entry = (await logs.search([file], { containing: Object.keys(DRIVER_FRAMES) })).at(-1);
+  const [frame = '', sign] = Object.entries(DRIVER_FRAMES).find(([text]) => entry?.text.includes(text)) ?? [];
+  const text = entry?.text.split('\n').find((line) => line.includes(frame)) ?? frame;
+  return entry && sign && { text, citation: entry.cite(frame), sign, isFinal: false, file };
 }
 
 async function wordsIn(file: LogFile, logs: Logs): Promise<Words | undefined> {
@@ -50,6 +58,8 @@ async function wordsIn(file: LogFile, logs: Logs): Promise<Words | undefined> {
   });
   if (abrupt) return said(abrupt, true);
   const telling = errors.slice(-ERRORS_THAT_MATTER).findLast(({ text }) => signIn(text));
+  const hinted = telling ? undefined : await driverFrame(file, logs);
+  if (hinted) return hinted;
   const chosen = telling ?? errors.at(-1) ?? all.at(-1);
   return (
     chosen &&

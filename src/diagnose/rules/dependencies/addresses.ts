@@ -90,7 +90,7 @@ const settingLink = (pod: Resource, { host, port, setting, field }: Address): Li
   about: pod,
 });
 
-async function lookalikeOf(
+export async function lookalikeOf(
   host: string,
   pod: Resource,
   objects: Objects,

@@ -19,7 +19,7 @@ const FEWEST_REPEATS = 3;
 const RECENT = 60_000;
 const RECENT_LINES = 100;
 
-/** A refusal or a failed lookup that repeats in this log, and still did when the wait ended. */
+/** A refusal or a failed lookup that repeats in this log, up to its end. */
 export async function lastingError(
   file: LogFile,
   window: Span,
@@ -33,10 +33,8 @@ export async function lastingError(
   });
   const last = entries.at(-1);
   if (!last || entries.length < FEWEST_REPEATS) return undefined;
-  const isRecent =
-    last.at === undefined
-      ? ((await logs.tail(file, 1))[0]?.line ?? 0) - last.line < RECENT_LINES
-      : last.at >= window.to - RECENT;
+  const [end = last] = await logs.tail(file, 1);
+  const isRecent = end.line - last.line < RECENT_LINES && (end.at ?? 0) - (last.at ?? end.at ?? 0) <= RECENT;
   return isRecent ? { last, count: entries.length } : undefined;
 }
 
@@ -66,7 +64,11 @@ async function errorsWhileReady(pod: Resource, window: Span, evidence: Evidence)
 async function cutOffFromDns(pod: Resource, symptom: Link, window: Span, evidence: Evidence): Promise<Finding[]> {
   if (!ownResolver(pod)) return [];
   const last = (
-    await evidence.logs.search(logsOf(pod, undefined, evidence.logs), { containing: LOOKUP_TEXTS, from: window.from })
+    await evidence.logs.search(logsOf(pod, undefined, evidence.logs), {
+      containing: LOOKUP_TEXTS,
+      where: ({ text }) => signIn(text)?.kind === dnsBroken,
+      from: window.from,
+    })
   ).at(-1);
   const sign = last && signIn(last.text);
   if (!last || !sign) return [];

@@ -7,7 +7,7 @@ import type { Cause, Finding, Question, Span } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { listed } from '../../wording.ts';
 import { appOf, representatives, withLabels } from '../workloads/pods.ts';
-import { noSuchService, resolveHost } from './addresses.ts';
+import { lookalikeOf, noSuchService, resolveHost } from './addresses.ts';
 
 const RESOLVER_FAILED = /i\/o timeout|connection refused|server misbehaving|EAI_AGAIN|Temporary failure|Try again/i;
 
@@ -50,7 +50,8 @@ export async function failedLookup(pod: Resource, text: string, window: Span, ev
     };
   }
   const isResolverAtFault = RESOLVER_FAILED.test(text);
-  if (host && isKnown && !service && !isResolverAtFault) return noSuchService(host, pod, evidence);
+  if (host && !service && !isResolverAtFault && (isKnown || (await lookalikeOf(host, pod, evidence.objects))))
+    return noSuchService(host, pod, evidence);
 
   const here = evidence.objects.beside(pod);
   const system = (kind: string): Promise<Resource[]> => here.list({ kind, namespace: 'kube-system' });
@@ -64,6 +65,6 @@ export async function failedLookup(pod: Resource, text: string, window: Span, ev
     next: [...(isDown ? representatives(suspects) : []), ...headless].map(
       (subject): Question => ({ about: 'ready', subject, window }),
     ),
-    cause: { ...cause, lead: !isResolverAtFault && (!service || headless.length > 0), general: true },
+    cause: { ...cause, lead: !isResolverAtFault, general: true },
   };
 }

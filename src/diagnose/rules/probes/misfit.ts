@@ -97,6 +97,8 @@ async function wrongPort({ pod, container, probe, failures }: Probed, evidence: 
   const port = probedPort(container.spec.key(probe), pod);
   if (!field?.exists || (port && !failures.every(({ text }) => NO_ANSWER.test(text) || /errored|rpc error/.test(text))))
     return undefined;
+  // Istio sends every probe through its agent, whose port is not declared.
+  if (container.spec.key(probe).field('httpGet.path').text?.startsWith('/app-health/')) return undefined;
   const own = container.spec.key('ports').items;
   const siblings = PROBES.filter((other) => other !== probe).map((other) => probedPort(container.spec.key(other), pod));
   const known = [...own.map(numberOf), ...configuredPorts(container), ...siblings.filter((one) => one !== port)].filter(

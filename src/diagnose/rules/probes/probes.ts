@@ -108,6 +108,7 @@ async function killed(
   const misfit = await misfitOf(probed, evidence);
   if (misfit && !misfit.lead) return [misfitFinding(probed, misfit, before)];
 
+  if (exit.seemsOver || (exit.isUp && !citation)) return [];
   const patience = formatDuration(Math.max(1000, patienceOf(container.spec.key(probe))));
   const isUnanswered = !last || NO_ANSWER.test(last.text);
   const timing: Link = {

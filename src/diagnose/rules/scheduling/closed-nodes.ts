@@ -24,7 +24,7 @@ export function matchesNoNode(pod: Resource, usable: readonly Resource[]): Findi
   const bySelector = selector.entries.length > 0 && !usable.some((node) => fitsSelector(pod, node));
   const [field, kind, what] = bySelector
     ? [selector, nodeSelector, 'nodeSelector']
-    : [terms[0], nodeAffinity, 'node affinity'];
+    : [terms[0]?.entries[0]?.[1], nodeAffinity, 'node affinity'];
   if (!field) return undefined;
   const requirements = (term: (typeof terms)[number]): string =>
     [...term.key('matchExpressions').items, ...term.key('matchFields').items].map(describeRequirement).join(' and ');
