@@ -1,10 +1,13 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { serveSite } from '../../src/web/site/serve.ts';
 import { folderWith } from '../support/source-files.js';
+import { forTest } from '../support/stand-ins/for-test.js';
+import { startGcs } from '../support/stand-ins/gcs.js';
 
 const flaketrace = (...args) => spawnSync(process.execPath, ['dist/flaketrace.js', ...args], { encoding: 'utf8' });
 
@@ -31,6 +34,23 @@ describe('dashboard -o', () => {
     const second = build();
     expect(second).toContain('returns image reference');
     expect(second).not.toContain('"excerpt":');
+  });
+
+  test('downloads nothing for a run that came by link, unless told to fetch', async () => {
+    const gcs = await forTest(startGcs());
+    const [store, site] = [folderWith(), folderWith()];
+    const run = (...args) => promisify(execFile)(process.execPath, ['dist/flaketrace.js', ...args, '--store', store], { env: gcs.env });
+    const build = async (...args) => {
+      await run('dashboard', '-o', site, ...args);
+      return readFileSync(join(site, 'runs', readdirSync(join(site, 'runs'))[0]), 'utf8');
+    };
+    await run('ingest', gcs.addRun('logs/e2e/7', { folder: 'examples/slow-cni-pull' }));
+    const requests = gcs.requests.length;
+    expect(await build()).not.toContain('"excerpt":');
+    expect(gcs.requests).toHaveLength(requests);
+    expect(await build('--fetch')).toContain('"excerpt":');
+    gcs.faults.push({ times: 100, reply: { status: 404 } });
+    expect(await build('--fetch')).toContain('the artifacts could not be read again');
   });
 
   test("removes its own old pages, and nobody else's files", () => {

@@ -11,13 +11,15 @@ import type { Pages } from '../../web/site/site.ts';
 import { buildSite, INDEX_PAGE } from '../../web/site/site.ts';
 import { writeSite } from '../../web/site/write.ts';
 import { questionOf } from '../history/flags.ts';
+import { progressLine } from '../progress.ts';
 import type { DashboardFlags } from './commands.ts';
 
 async function pagesOf(store: string, flags: DashboardFlags): Promise<Pages> {
   const { runs, example: isExample = false, fetch = false } = flags;
   const question = questionOf(flags);
   const history = await openHistory(store, { config: isExample ? undefined : await readConfigFile(flags.config) });
-  return buildSite(history, { ...question, runs, isExample, fetch }).finally(history.close);
+  const progress = progressLine();
+  return buildSite(history, { ...question, runs, isExample, fetch, onProgress: progress.show }).finally(history.close).finally(progress.clear);
 }
 
 async function serveUntilStopped(pages: Pages, port: number | undefined): Promise<void> {

@@ -19,6 +19,7 @@ export type SiteOptions = Pick<Question, 'job' | 'branch' | 'since' | 'until' | 
   isExample: boolean;
   /** Download the cited files of runs that were ingested by link. */
   fetch: boolean;
+  onProgress(text: string): void;
 };
 
 /** Each file by its path. A page is made only when it is asked for. */
@@ -73,12 +74,14 @@ function groupsByRun({ runs }: Grid, rows: readonly GridRow[]): Map<string, Site
 }
 
 export async function buildSite(history: History, options: SiteOptions): Promise<Pages> {
-  const { runs: limit, isExample, fetch, repo, ...filter } = options;
+  const { runs: limit, isExample, fetch, repo, onProgress, ...filter } = options;
   const { groups, total } = await history.groups({ ...filter, limit: MOST_GROUPS });
   const grid = await history.grid({ ...filter, limit });
   const answers: GroupAnswers[] = [];
-  for (const { id } of groups.slice(0, MOST_DETAILED_GROUPS))
-    answers.push(await history.group(id, { ...filter, repo }));
+  for (const { id } of groups.slice(0, MOST_DETAILED_GROUPS)) {
+answers.push(await history.group(id, { ...filter, repo }));
+onProgress(`Read ${answers.length} of ${Math.min(groups.length, MOST_DETAILED_GROUPS)} groups`);
+}
 
   const reports = new Map<string, Report>();
   const failed = [...grid.runs.filter((run) => run.groups.length > 0), ...answers.flatMap(latestFailed)];
