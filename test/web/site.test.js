@@ -39,7 +39,8 @@ describe('dashboard -o', () => {
   test('downloads nothing for a run that came by link, unless told to fetch', async () => {
     const gcs = await forTest(startGcs());
     const [store, site] = [folderWith(), folderWith()];
-    const run = (...args) => promisify(execFile)(process.execPath, ['dist/flaketrace.js', ...args, '--store', store], { env: gcs.env });
+    const run = (...args) =>
+      promisify(execFile)(process.execPath, ['dist/flaketrace.js', ...args, '--store', store], { env: gcs.env });
     const build = async (...args) => {
       await run('dashboard', '-o', site, ...args);
       return readFileSync(join(site, 'runs', readdirSync(join(site, 'runs'))[0]), 'utf8');
@@ -49,6 +50,7 @@ describe('dashboard -o', () => {
     expect(await build()).not.toContain('"excerpt":');
     expect(gcs.requests).toHaveLength(requests);
     expect(await build('--fetch')).toContain('"excerpt":');
+    gcs.env.FLAKETRACE_CACHE_DIR = folderWith();
     gcs.faults.push({ times: 100, reply: { status: 404 } });
     expect(await build('--fetch')).toContain('the artifacts could not be read again');
   });

@@ -19,7 +19,9 @@ async function pagesOf(store: string, flags: DashboardFlags): Promise<Pages> {
   const question = questionOf(flags);
   const history = await openHistory(store, { config: isExample ? undefined : await readConfigFile(flags.config) });
   const progress = progressLine();
-  return buildSite(history, { ...question, runs, isExample, fetch, onProgress: progress.show }).finally(history.close).finally(progress.clear);
+  return buildSite(history, { ...question, runs, isExample, fetch, onProgress: progress.show })
+    .finally(history.close)
+    .finally(progress.clear);
 }
 
 async function serveUntilStopped(pages: Pages, port: number | undefined): Promise<void> {

@@ -36,7 +36,7 @@ export function GroupTable({ groups, total, job }: GroupTableProps): VNode {
   const head = (
     <tr>
       <th>Cause</th>
-      <th>{job ? 'In this job' : 'Runs hit'}</th>
+      <th class="nowrap">{job ? 'In this job' : 'Runs hit'}</th>
       <th class="roomy">{job ? 'All jobs' : 'Over time'}</th>
       <th class="roomy nowrap">CI time lost</th>
     </tr>

@@ -79,9 +79,9 @@ export async function buildSite(history: History, options: SiteOptions): Promise
   const grid = await history.grid({ ...filter, limit });
   const answers: GroupAnswers[] = [];
   for (const { id } of groups.slice(0, MOST_DETAILED_GROUPS)) {
-answers.push(await history.group(id, { ...filter, repo }));
-onProgress(`Read ${answers.length} of ${Math.min(groups.length, MOST_DETAILED_GROUPS)} groups`);
-}
+    answers.push(await history.group(id, { ...filter, repo }));
+    onProgress(`Read ${answers.length} of ${Math.min(groups.length, MOST_DETAILED_GROUPS)} groups`);
+  }
 
   const reports = new Map<string, Report>();
   const failed = [...grid.runs.filter((run) => run.groups.length > 0), ...answers.flatMap(latestFailed)];
