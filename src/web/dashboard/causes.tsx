@@ -40,7 +40,13 @@ export function GroupLink({ id }: { id: string }): VNode {
   return (
     <span class="group-link">
       <Swatch id={id} />
-      {group ? <a href={hrefTo({ group: id })} title={group.title}>{group.title}</a> : id}
+      {group ? (
+        <a href={hrefTo({ group: id })} title={group.title}>
+          {group.title}
+        </a>
+      ) : (
+        id
+      )}
     </span>
   );
 }

@@ -48,7 +48,9 @@ export function newsOf(
   { from = 0, to = 0 }: DashboardData['total'],
 ): Record<'fresh' | 'stopped', SiteGroup[]> {
   const began = ({ firstSeen, details }: SiteGroup): number =>
-    details?.since.type === 'before-data' ? from : Math.max(firstSeen, details?.since.type === 'step' ? details.since.at : 0);
+    details?.since.type === 'before-data'
+      ? from
+      : Math.max(firstSeen, details?.since.type === 'step' ? details.since.at : 0);
   return {
     fresh: groups.filter((group) => group.state !== 'quiet' && from < to - WEEK && began(group) > to - WEEK),
     // It takes some days without a failure to know that one has stopped.
