@@ -75,7 +75,7 @@ function sectionsOf(answers: GroupAnswers, tracking: Tracking | undefined): Sect
   const latest = trials.findLast(({ failed }) => failed);
   return [
     ['Fixed?', [fix?.text, ...(fix?.notes ?? [])]],
-    ['State', [`${STATES[group.state]}: ${group.stateReason}.`]],
+    ['State', [`${STATES[group.state]}: ${group.stateReason}.`, answers.dropped]],
     [
       'Rate',
       [

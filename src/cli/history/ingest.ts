@@ -38,7 +38,7 @@ export async function runIngest(sources: string[], flags: Flags): Promise<void> 
     ...flags,
     since: timeOfFlag('--since', flags.since ?? (flags.last ? undefined : '14d')),
     shard: flags.shard === undefined ? undefined : parseShard(flags.shard, process.env),
-    config: await readConfigFile(flags.config),
+    config: await readConfigFile(flags.config, sources),
     onProgress: progressPrinter(),
   }).finally(() => process.stderr.isTTY && process.stderr.write(CLEAR_LINE));
 

@@ -95,7 +95,7 @@ export function listAsText({ groups, total, waits, tracking }: ListView, termina
       `${total.groups > 0 ? count(total.groups, 'group') : 'No'} ${total.groups > 0 ? 'of ' : ''}failures in ${periodText(total)}.`,
     ],
     groups.length > 0
-      ? [paint(terminal, 'bold', `${header.join('  ')}${margin === indent ? '  WHAT' : ''}`), ...entries]
+      ? [paint(terminal, 'bold', `${header.join('  ')}${margin === indent ? '  WHAT' : ''}`.trimEnd()), ...entries]
       : [],
     creeping.length > 0
       ? [

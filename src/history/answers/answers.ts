@@ -1,7 +1,7 @@
 import type { Diagnosis } from '../../report/schema.ts';
 import { InputError } from '../../sources/input-error.ts';
 import type { Filter } from '../groups/filter.ts';
-import { failureCondition } from '../groups/filter.ts';
+import { failureCondition, runCondition } from '../groups/filter.ts';
 import type { GroupedStore } from '../groups/grouped-store.ts';
 import { resolveGroupId } from '../groups/grouped-store.ts';
 import type { Group } from '../groups/list.ts';
@@ -10,6 +10,7 @@ import type { Clues } from '../repository/rank-commits.ts';
 import { readReport } from '../runs.ts';
 import { titleOf } from '../signature/signature.ts';
 import { literal } from '../store/database.ts';
+import { count, day } from '../wording.ts';
 import type { BranchAnswer } from './branches.ts';
 import { compareBranches } from './branches.ts';
 import type { FixSearch } from './fix-reach.ts';
@@ -51,9 +52,13 @@ export type GroupAnswers = {
   trials: Trial[];
   /** Some runs came from triage's files, so all of their job's runs stand in for those in which the test ran. */
   passesAssumed: boolean;
+  /** Said if its tests have stopped running, since that ends the failures without fixing anything. */
+  dropped?: string;
   repository?: string;
   testgrid: string[];
 };
+
+const RUNS_WITHOUT_A_TEST = 3;
 
 async function exampleOf(store: GroupedStore, own: string): Promise<Example> {
   const [found] = await store.query<Example & { cause?: string }>(`
@@ -88,6 +93,20 @@ async function messagesOf(
         .filter((row) => row.id !== id && row.signature === signature)
         .map(({ signature: _, ...other }) => other),
     }));
+}
+
+async function droppedOf(
+  store: GroupedStore,
+  own: string,
+  filter: Filter,
+  trials: readonly Trial[],
+): Promise<string | undefined> {
+  const last = trials.at(-1)?.startedAt ?? 0;
+  const [{ runs = 0 } = {}] = await store.query<{ runs?: number }>(`
+    SELECT count(*) AS runs FROM runs WHERE job IN (SELECT job FROM failures WHERE ${own})
+      AND started_at > ${last} AND test_count > 0 AND status = 'passed' AND ${runCondition(filter)}`);
+  if (runs < RUNS_WITHOUT_A_TEST) return undefined;
+  return `Its tests have not run since ${day(last)}, though its jobs have passed ${count(runs, 'time')}. A test that was renamed, skipped or removed shows no fix.`;
 }
 
 function cluesOf({ diagnosis, location, message }: Example): Clues {
@@ -133,6 +152,7 @@ export async function answerGroup(
     waits: await findCreepingWaits(store, filter, group.tests),
     trials,
     passesAssumed: facts?.passesAssumed ?? false,
+    dropped: await droppedOf(store, own, filter, trials),
     repository: facts?.repository,
     testgrid: facts?.testgrid ?? [],
   };

@@ -18,7 +18,7 @@ export function parseShard(text: string, env: NodeJS.ProcessEnv): Shard {
 }
 
 /** By name and not by position, so that shards which list the runs at different times still agree. */
-export const bucketOf = (name: string, count: number): number => Number.parseInt(hashOf(name).slice(0, 8), 16) % count;
+const bucketOf = (name: string, count: number): number => Number.parseInt(hashOf(name).slice(0, 8), 16) % count;
 
 export const isInShard = (name: string, shard: Shard | undefined): boolean =>
   !shard || bucketOf(name, shard.count) === shard.index;

@@ -48,15 +48,15 @@ export const literal = (text: string): string => `'${text.replaceAll('\0', '').r
 
 export const literals = (texts: readonly string[]): string => `[${texts.map(literal).join(', ')}]::VARCHAR[]`;
 
-/** The rows of these files, each with the number of its `file`. */
+/** The rows of these files, each with the number of its `file`. A column that a file lacks is null. */
 export function rowsOf(files: readonly string[]): string {
-  if (files.length === 0) {
-    const nulls = Object.entries(COLUMNS).map(([name, type]) => `NULL::${type} AS "${name}"`);
-    return `(SELECT ${nulls.join(', ')}, 0 AS file WHERE false)`;
-  }
+  const nulls = Object.entries(COLUMNS).map(([name, type]) => `NULL::${type} AS "${name}"`);
+  const everyColumn = `SELECT ${nulls.join(', ')}, 0::UBIGINT AS file WHERE false`;
+  if (files.length === 0) return `(${everyColumn})`;
   // DuckDB reads each name as a glob, and a folder called `job=x` as a column.
   const names = files.map((file) => literal(resolve(file).replace(/[*?[]/g, '[$&]')));
-  return `(SELECT *, file_index AS file FROM read_parquet([${names.join(', ')}], hive_partitioning = false))`;
+  const read = `read_parquet([${names.join(', ')}], union_by_name = true, hive_partitioning = false)`;
+  return `(SELECT *, file_index AS file FROM ${read} UNION ALL BY NAME ${everyColumn})`;
 }
 
 /** 1 for each run's newest ingest. A compaction that is under way leaves it in two files, and only one may count. */

@@ -181,6 +181,16 @@ describe('resource versions that change on several branches', () => {
   });
 });
 
+test('deleting the test is no fix', async () => {
+  const runs = times(40, (hour) => ({
+    hour,
+    tests: { other: true, ...(hour < 10 && { flaky: hour % 2 === 0 || 'etcd has no leader' }) },
+  }));
+  const { fix, dropped } = await answersOf(await historyOf(runs), { fixedBy: dateOf(10) });
+  expect(fix).toMatchObject({ verdict: 'more-runs-needed', after: { runs: 0 } });
+  expect(dropped).toMatch(/^Its tests have not run since 2025-10-01, though its jobs have passed 30 times/);
+});
+
 test('the commit where green turned red is named', async () => {
   const { path, commit } = newRepository();
   const green = commit('Start', { 'images.json': '{"pause": "3.10.1"}\n' });

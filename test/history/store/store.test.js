@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openDatabase } from '../../../src/history/store/database.ts';
@@ -65,6 +65,23 @@ test('what a killed compaction or writer leaves behind changes no answer', async
   expect(await answersOf(await opened(store))).toEqual(before);
   await ingestInto(store, writeRuns(folderWith(), RUNS.slice(0, 1)));
   expect(['.writing-old', '.writing-new'].map((name) => existsSync(join(store, name)))).toEqual([false, true]);
+});
+
+test('files may lack a column, or have one that this release does not know', async () => {
+  const store = await storeOf(RUNS);
+  const [file] = listDataFiles(store);
+  const database = await openDatabase();
+  await database.run(
+    `COPY (SELECT * EXCLUDE (testgrid), 1 AS later FROM '${file}') TO '${join(store, 'runs-0.parquet')}'`,
+  );
+  database.close();
+  rmSync(file);
+  expect(await answersOf(await opened(store))).toMatchObject({ testgrid: [], group: { failures: 7 } });
+  await ingestInto(store, writeRuns(folderWith(), [{ ...RUNS[0], hour: 20 }]));
+  expect(await answersOf(await opened(store))).toMatchObject({
+    testgrid: [expect.any(String)],
+    group: { failures: 8 },
+  });
 });
 
 test('a damaged file is named', async () => {
