@@ -69,7 +69,12 @@ async function browserRows(index) {
     await page.locator('.cell').first().waitFor();
     const opened = await page.evaluate(() => performance.now());
     const idle = median(await page.evaluate(frameTimes, [0, FRAMES]));
+    // Unlike the time between frames, the main thread's CPU time hardly depends on what else the machine is doing.
+    const devTools = await page.context().newCDPSession(page);
+    await devTools.send('Performance.enable', { timeDomain: 'threadTicks' });
     const scrolling = (await page.evaluate(frameTimes, [40, FRAMES])).sort((a, b) => a - b);
+    const { metrics } = await devTools.send('Performance.getMetrics');
+    const cpu = (metrics.find(({ name }) => name === 'TaskDuration').value * 1000) / FRAMES;
     const frameRow = (name, time, target) => ({
       name,
       measured: ms(time),
@@ -79,6 +84,7 @@ async function browserRows(index) {
     });
     return [
       { name: 'opening the grid', measured: ms(opened) },
+      frameRow('main-thread CPU for a frame while it scrolls', cpu, 'under 1×'),
       frameRow('a frame while it scrolls, median', median(scrolling), 'under 1.2×'),
       frameRow('a frame while it scrolls, 95th percentile', scrolling[Math.floor(FRAMES * 0.95)], 'under 2.1×'),
     ];
