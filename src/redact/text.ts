@@ -1,4 +1,4 @@
-import { redactSecretManifests } from './manifests.ts';
+import { redactBootstrapFiles, redactSecretManifests } from './manifests.ts';
 import { holdsSecret, REDACTED } from './names.ts';
 import { redactPairs } from './pairs.ts';
 import { redactShapes } from './shapes.ts';
@@ -7,7 +7,9 @@ const SHORTEST_WITH_A_SECRET = 7;
 
 /** Each secret becomes `[redacted]`. All else stays byte for byte, since quotes are checked against their files. */
 export function redactText(text: string): string {
-  return text.length < SHORTEST_WITH_A_SECRET ? text : redactPairs(redactShapes(redactSecretManifests(text)));
+  return text.length < SHORTEST_WITH_A_SECRET
+    ? text
+    : redactPairs(redactShapes(redactBootstrapFiles(redactSecretManifests(text))));
 }
 
 /** A copy of a JSON value with every string redacted, by its own text or by the key that it is under. */

@@ -140,3 +140,16 @@ test('redacts a JSON value by text, by key and by flag, and leaves the original 
   });
   expect(value.token).toBe('abc');
 });
+
+test.each([
+  [
+    '  files:\n  - content: |\n      one\n\n      two\n    path: /etc/a\n',
+    '  files:\n  - content: |\n      [redacted]\n\n      [redacted]\n    path: /etc/a\n',
+  ],
+  ['files:\n- path: /a\n  content: one two\n', 'files:\n- path: /a\n  content: [redacted]\n'],
+  ['{"files":[{"content":"one \\"two\\"","path":"/a"}]}', '{"files":[{"content":"[redacted]","path":"/a"}]}'],
+  ['Files: [{Path: "/a", Content: "one"}]', 'Files: [{Path: "/a", Content: "[redacted]"}]'],
+  ['failed to copy content: not found', 'failed to copy content: not found'],
+])("a printed bootstrap configuration keeps its files' paths, and not their content: %j", (text, expected) => {
+  expect(redactText(text)).toBe(expected);
+});
