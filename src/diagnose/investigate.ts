@@ -60,7 +60,9 @@ async function conclude(brief: Brief, extensions: Extensions): Promise<Investiga
   const answer = walker([...(extensions.rules ?? []), ...RULES], brief.evidence);
   const answers: Answer[] = [];
   for (const question of brief.intent.questions) for (const found of await answer(question)) answers.push(found);
-  return { ...brief, answers, verdicts: rank(answers, brief.window) };
+  // With no test, no test can be at fault.
+  const blamable = answers.filter(({ cause }) => brief.of !== 'dump' || !cause?.kind.code.startsWith('test/'));
+  return { ...brief, answers, verdicts: rank(blamable, brief.window) };
 }
 
 function attemptOf(test: TestResult, failure: TestFailure, end: number): FailedAttempt {
@@ -128,7 +130,7 @@ async function briefWithoutTest(of: 'job' | 'dump', run: Run): Promise<Brief> {
     of === 'job' ? [] : [...(await objects.list({})).map(latestTimeOf), (await events.all()).at(-1)?.last ?? 0];
   const last = seen.reduce((a, b) => Math.max(a, b), run.collectedAt ?? 0) || run.facts.finishedAt;
   const to = (last ?? Date.now()) + MARGIN;
-  const window = { from: last === undefined ? 0 : to - LOOK_BACK, to };
+  const window = { from: last === undefined ? 0 : to - LOOK_BACK, to, isLookBack: true };
   return { of, window, isTimed: false, intent: { questions: [{ about: of, window }] }, evidence: run.at(last && to) };
 }
 
@@ -140,7 +142,8 @@ async function investigateWithoutTest(run: Run, extensions: Extensions): Promise
     result === 'failed' ||
     result === 'aborted' ||
     run.tests.suiteFailures.length > 0 ||
-    run.tests.passedByLog === false;
+    run.tests.passedByLog === false ||
+    job.answers.some(({ links }) => links.length > 0);
   if (job.verdicts.length > 0 || (jobFailed && run.tests.found)) return [job];
   const dump = run.tests.found ? undefined : await conclude(await briefWithoutTest('dump', run), extensions);
   if (dump && dump.answers.length > 0) return [dump];

@@ -47,8 +47,10 @@ export type ChangedObject = {
 
 export type Topic = keyof Topics;
 
-/** `window` is the wait. For a dump with no test it is the last minutes before the dump. */
-export type Question<T extends Topic = Topic> = { [K in T]: { about: K; window: Span } & Topics[K] }[T];
+/** The wait. For a dump with no test, `isLookBack` is set and it is the last minutes before the dump. */
+export type Window = Span & { isLookBack?: boolean };
+
+export type Question<T extends Topic = Topic> = { [K in T]: { about: K; window: Window } & Topics[K] }[T];
 
 /** One step of a proof. */
 export type Link = {

@@ -21,7 +21,7 @@ const MOST_STEPS = 40;
 const SUMMARY_CONDITION = /^(?:Ready|PodScheduled|NodeHealthy|InfrastructureReady|Bootstrap(?:Config)?Ready)$/;
 
 function stepsOf({ attempt, window, verdicts }: Investigation): TimelineEntry[] {
-  const timed = (attempt?.test.steps ?? []).filter(({ at }) => at !== undefined);
+  const timed = (attempt?.test.steps ?? []).filter(({ at, text }) => at !== undefined && /\p{L}/u.test(text));
   const entries = timed.map(({ at = 0, text, citation }, index): TimelineEntry => {
     const next = timed[index + 1]?.at;
     return {

@@ -10,7 +10,7 @@ export function innermost(text: string): string {
     parts
       .slice(start)
       .join(' ')
-      .replace(/<\w+>/g, '')
+      .replace(/<\w+>|\S*\/\S*/g, '')
       .match(/[a-z]{2,}/gi)?.length ?? 0;
   return parts
     .slice(

@@ -7,9 +7,9 @@ import { memoised } from '../memoised.ts';
 import { resolveTime, zoneOffsetByStart, zoneOffsetOf } from './log-clock.ts';
 import type { LogEntry, LogFile, LogQuery, Logs } from './logs.ts';
 import type { Block, RawEntry } from './scan.ts';
-import { blocksOf, entriesIn, lastEntries } from './scan.ts';
+import { blocksOf, entriesIn, finderOf, lastEntries } from './scan.ts';
+import { MOST_HITS, sharedScan } from './shared-scan.ts';
 
-const KEPT_AT_EACH_END = 2000;
 const FILES_AT_ONCE = 8;
 const ENTRIES_THAT_SHOW_THE_ZONE = 20;
 
@@ -37,20 +37,30 @@ export function logStore(all: readonly LogFile[], files: Files): (near: number) 
     return all.filter((file) => wanted.every(([key, value]) => file[key] === value));
   };
 
-  async function firstEntries(file: LogFile, count: number, needles: Buffer[] = []): Promise<RawEntry[]> {
+  async function firstEntries(file: LogFile, count: number, needles: string[] = []): Promise<RawEntry[]> {
     const found: RawEntry[] = [];
     for await (const block of blocks(file)) {
-      for (const entry of entriesIn(block, needles)) if (found.push(entry) >= count) return found;
+      for (const entry of entriesIn(block, finderOf(needles))) if (found.push(entry) >= count) return found;
       if (needles.length > 0 && block.line > 1) break;
     }
     return found;
   }
 
+  const scannerOf = memoised((file: LogFile) => sharedScan(() => blocks(file)));
+
+  const tailOf = memoised((file: LogFile) =>
+    memoised(async (count: number): Promise<RawEntry[]> => {
+      let ends: Block[] = [];
+      for await (const block of blocks(file)) ends = [...ends.slice(-3), lastEntries(block, count)];
+      return ends.flatMap((block) => [...entriesIn(block, finderOf([]))]).slice(-count);
+    }),
+  );
+
   const zoneOfNode = memoised(async (node: string): Promise<number | undefined> => {
     for (const file of matching({ of: 'node', node }).filter(({ unit }) =>
       /^(containerd|journal|crio)$/.test(unit ?? ''),
     )) {
-      const entries = await firstEntries(file, ENTRIES_THAT_SHOW_THE_ZONE, [Buffer.from('time="')]);
+      const entries = await firstEntries(file, ENTRIES_THAT_SHOW_THE_ZONE, ['time="']);
       const offset = zoneOffsetOf(entries.map(({ lines }) => parseLogRecord(lines)));
       if (offset !== undefined) return offset;
     }
@@ -76,17 +86,18 @@ export function logStore(all: readonly LogFile[], files: Files): (near: number) 
     }
 
     async function searchFile(file: LogFile, { containing, from, to, where }: LogQuery): Promise<LogEntry[]> {
-      const needles = [containing].flat().map((needle) => Buffer.from(needle));
+      const needles = [containing].flat();
       const read = await readerOf(file);
       const found: LogEntry[] = [];
-      for await (const block of blocks(file)) {
-        for (const raw of entriesIn(block, needles)) {
-          const entry = read(raw);
-          const isOutside = entry.at !== undefined && (entry.at < (from ?? entry.at) || entry.at > (to ?? entry.at));
-          if (isOutside || where?.(entry) === false) continue;
-          if (found.push(entry) >= 3 * KEPT_AT_EACH_END) found.splice(KEPT_AT_EACH_END, KEPT_AT_EACH_END);
-        }
-      }
+      const consider = (raw: RawEntry): void => {
+        const entry = read(raw);
+        const isOutside = entry.at !== undefined && (entry.at < (from ?? entry.at) || entry.at > (to ?? entry.at));
+        if (isOutside || where?.(entry) === false) return;
+        if (found.push(entry) >= MOST_HITS) found.splice(MOST_HITS / 3, MOST_HITS / 3);
+      };
+      const hits = await scannerOf(file)(needles);
+      if (hits) hits.forEach(consider);
+      else for await (const block of blocks(file)) for (const raw of entriesIn(block, finderOf(needles))) consider(raw);
       return found;
     }
 
@@ -110,10 +121,7 @@ export function logStore(all: readonly LogFile[], files: Files): (near: number) 
         return (await firstEntries(file, count)).map(await readerOf(file));
       },
       async tail(file: LogFile, count: number): Promise<LogEntry[]> {
-        let ends: Block[] = [];
-        for await (const block of blocks(file)) ends = [...ends.slice(-3), lastEntries(block, count)];
-        const entries = ends.flatMap((block) => [...entriesIn(block, [])]);
-        return entries.slice(-count).map(await readerOf(file));
+        return (await tailOf(file)(count)).map(await readerOf(file));
       },
     };
   };

@@ -63,12 +63,14 @@ export function pullsInEvents(events: readonly KubeEvent[]): Pull[] {
   );
   for (const event of startsFirst) {
     const image = QUOTED_IMAGE.exec(event.message)?.[1];
-    if (!image || event.last === undefined) continue;
+    // Events from `kubectl describe` may have no time, and a failure says as much without one.
+    if (!image || (event.last === undefined && !event.message.startsWith('Failed'))) continue;
+    const at = event.last ?? Number.MAX_SAFE_INTEGER;
     const took = parseGoDuration(/" in (\S+?)\.?(?: |$)/.exec(event.message)?.[1] ?? '');
-    if (event.reason === 'Pulling') note(image, event.last, event.cite());
-    else if (event.message.startsWith('Successfully pulled')) note(image, event.last, event.cite(), { took });
+    if (event.reason === 'Pulling') note(image, at, event.cite());
+    else if (event.message.startsWith('Successfully pulled')) note(image, at, event.cite(), { took });
     else if (/^Failed to (?:pull|apply|inspect)/.test(event.message))
-      note(image, event.last, event.cite(), { error: event.message });
+      note(image, at, event.cite(), { error: event.message });
   }
   return pulls;
 }

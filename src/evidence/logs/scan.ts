@@ -80,19 +80,46 @@ export async function* blocksOf(chunks: Chunks, firstLine = 1): AsyncGenerator<B
   yield* emit(carried);
 }
 
-/** The entries that hold any of the needles, or every entry if there are none. */
-export function* entriesIn({ bytes, line }: Block, needles: readonly Buffer[]): Generator<RawEntry> {
-  const hits = needles.map((needle) => bytes.indexOf(needle));
+/** For one block: the offset of the next hit at or after a position, or -1. */
+export type Finder = (bytes: Buffer) => (position: number) => number;
+
+/** Past this many, one pass of a regular expression beats a pass for each. */
+const MOST_SOUGHT_APART = 5;
+
+function findEach(needles: readonly Buffer[]): Finder {
+  return (bytes) => {
+    let hits = needles.map((needle) => ({ needle, at: bytes.indexOf(needle) }));
+    return (position) => {
+      for (const hit of hits) if (hit.at >= 0 && hit.at < position) hit.at = bytes.indexOf(hit.needle, position);
+      hits = hits.filter(({ at }) => at >= 0);
+      return hits.length > 0 ? Math.min(...hits.map(({ at }) => at)) : -1;
+    };
+  };
+}
+
+function findAny(needles: readonly Buffer[]): Finder {
+  const pattern = new RegExp(needles.map((needle) => needle.toString('hex').replace(/../g, '\\x$&')).join('|'), 'g');
+  return (bytes) => {
+    const text = bytes.toString('latin1');
+    return (position) => {
+      pattern.lastIndex = position;
+      return pattern.exec(text)?.index ?? -1;
+    };
+  };
+}
+
+/** With no needles, it finds every entry. */
+export function finderOf(needles: readonly string[]): Finder {
+  if (needles.length === 0) return () => (position) => position;
+  return (needles.length > MOST_SOUGHT_APART ? findAny : findEach)(needles.map((needle) => Buffer.from(needle)));
+}
+
+export function* entriesIn({ bytes, line }: Block, finder: Finder): Generator<RawEntry> {
+  const nextHit = finder(bytes);
   let [position, number] = [0, line];
   while (position < bytes.length) {
-    let hit = needles.length === 0 ? position : Number.POSITIVE_INFINITY;
-    for (const [index, needle] of needles.entries()) {
-      let at = hits[index] ?? -1;
-      if (at >= 0 && at < position) at = bytes.indexOf(needle, position);
-      hits[index] = at;
-      if (at >= 0) hit = Math.min(hit, at);
-    }
-    if (hit > bytes.length) return;
+    const hit = nextHit(position);
+    if (hit < 0) return;
     const [start, end] = [startOfEntry(bytes, hit, position), endOfEntry(bytes, hit)];
     number += countLines(bytes, position, start);
     const lines = bytes.toString('utf8', start, end).split(/\r?\n/);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { blocksOf, entriesIn } from '../../../src/evidence/logs/scan.ts';
+import { blocksOf, entriesIn, finderOf } from '../../../src/evidence/logs/scan.ts';
 import { loadRun } from '../../../src/evidence/run.ts';
 import { memorySource } from '../../../src/sources/memory.ts';
 import { containerd, journal, klog, lines, time } from '../../support/constructed-run.js';
@@ -23,7 +23,7 @@ test('the entries found do not depend on where the chunks end', async () => {
     async (entries, size, endsLine) => {
       const found = [];
       for await (const block of blocksOf(chunked(entries.flat().join('\n') + (endsLine ? '\n' : ''), size))) {
-        found.push(...entriesIn(block, [Buffer.from('needle'), Buffer.from('pin')]));
+        found.push(...entriesIn(block, finderOf(['needle', 'pin', ...(size % 2 ? 'qrstuvw' : '')])));
       }
       const all = entries.map((held, index) => ({ line: entries.slice(0, index).flat().length + 1, lines: held }));
       expect(found).toEqual(all.filter((one) => /needle|pin/.test(one.lines.join())));

@@ -5,7 +5,7 @@ import type { Resource } from '../../../evidence/objects/resource.ts';
 import { formatDuration } from '../../../formats/go-duration.ts';
 import { sameImage } from '../../../formats/image-name.ts';
 import { slowPull } from '../../causes/image.ts';
-import type { Finding, Link, Span } from '../../rule.ts';
+import type { Finding, Link, Span, Window } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { lengthOf, notReadyLink, shareOf } from '../../window.ts';
 import { clock } from '../../wording.ts';
@@ -15,14 +15,17 @@ import { preloadLink } from './preloads.ts';
 
 /** Below this a pull is ordinary, however short the wait. */
 const SHORTEST_SLOW_PULL = 15_000;
+const SLOW_WITHOUT_A_WAIT = 60_000;
 const SMALLEST_SHARE = 0.25;
 /** The Node turns Ready some seconds after its network Pod does, so that Pod is judged a little earlier. */
 const START_UP = 30_000;
 
 const spanOf = ({ from, to }: Pull, window: Span): Span => ({ from, to: to ?? window.to });
 
-function isSlow(pull: Pull, window: Span): boolean {
+function isSlow(pull: Pull, window: Window): boolean {
   const span = spanOf(pull, window);
+  if (window.isLookBack)
+    return pull.error === undefined && pull.to === undefined && lengthOf(span) >= SLOW_WITHOUT_A_WAIT;
   return pull.error === undefined && lengthOf(span) >= SHORTEST_SLOW_PULL && shareOf(span, window) >= SMALLEST_SHARE;
 }
 
@@ -63,10 +66,10 @@ function gapBeforeStart(
   pod: Resource,
   symptom: Link,
   { image, spec, startedAt }: UnstartedContainer,
-  window: Span,
+  window: Window,
 ): Finding | undefined {
   const span = { from: pod.field('status.startTime').time ?? window.to, to: startedAt ?? window.to };
-  if (!isSlow({ ...span, image, evidence: [] }, window)) return undefined;
+  if (!isSlow({ from: span.from, to: startedAt, image, evidence: [] }, window)) return undefined;
   const gap = formatDuration(lengthOf(span));
   return {
     links: [
