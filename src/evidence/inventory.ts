@@ -1,7 +1,6 @@
 import type { EventsLogFile } from './events.ts';
 import type { Files } from './files.ts';
-import { HEAD_BYTES, roleByContent } from './layouts/by-content.ts';
-import { clusterInfoStreamRoles, mayBeClusterInfoStream } from './layouts/cluster-info-stream.ts';
+import { HEAD_BYTES, rolesByContent } from './layouts/by-content.ts';
 import type { FileRole } from './layouts/layout.ts';
 import { LAYOUTS } from './layouts/layouts.ts';
 import type { LogFile } from './logs/logs.ts';
@@ -31,11 +30,6 @@ function file(inventory: Inventory, path: string, role: FileRole): void {
   else if (role.holds === 'tests') (role.unsure ? inventory.plainText : inventory.tests).push(path);
   else if (role.holds === 'run-metadata') inventory.runMetadata.push(path);
   else if (role.holds === 'wait') inventory.waits.push(path);
-}
-
-async function rolesByContent(path: string, head: string, files: Files): Promise<FileRole[]> {
-  const parts = mayBeClusterInfoStream(head) ? clusterInfoStreamRoles(path, (await files.text(path)) ?? '') : [];
-  return parts.length > 0 ? parts : [roleByContent(path, head)];
 }
 
 export async function takeInventory(paths: readonly string[], files: Files): Promise<Inventory> {

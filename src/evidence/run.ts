@@ -102,7 +102,7 @@ export async function loadRun(source: Source): Promise<Run> {
 
   const at = memoised((time: number | undefined): Evidence => {
     const objects = objectsAt(index, collected, time ?? Number.POSITIVE_INFINITY);
-    const logs = logsNear(time ?? facts.startedAt ?? Date.now());
+    const logs = logsNear(time ?? facts.startedAt ?? facts.finishedAt ?? Date.now());
     return { run: facts, job, tests: tests.tests, objects, events: eventsOf(objects), logs };
   });
   return { facts, tests, waits, collectedAt: collected[0]?.at, at, warnings: files.warnings };

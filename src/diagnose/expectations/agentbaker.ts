@@ -1,10 +1,11 @@
 import { conditionOf } from '../../evidence/objects/conditions.ts';
-import { quotedDumpId } from '../../evidence/quoted/quoted-objects.ts';
+import { printedBy } from '../../evidence/quoted/quoted-objects.ts';
 import { isStartUpTaint } from '../classify/taints.ts';
 import type { Expectation, Intent } from './expectation.ts';
 
-const NODE_WAIT =
-  /(?:did not appear|haven't appeared|to appear) in (?:the )?(?:Kubernetes |k8s )?API server|failed to wait for "[^"]+" \(\S+\) to be ready/;
+export const NEVER_REGISTERED =
+  /(?:did not appear|haven't appeared|to appear) in (?:the )?(?:Kubernetes |k8s )?API server/;
+const NEVER_READY = /failed to wait for "[^"]+" \(\S+\) to be ready/;
 const POD_WAIT = /\bpods?\b/i;
 const NODE_LOGS =
   "This test's folder in the scenario-logs artifact, for the node's kubelet, containerd and provisioning logs.";
@@ -13,14 +14,12 @@ const NODE_LOGS =
 export const agentBaker: Expectation = {
   name: 'agentbaker',
   async recognise({ test, failure, window }, { objects, logs }): Promise<Intent | undefined> {
-    const dump = objects.dumps.find(({ id }) => id === quotedDumpId(test));
-    const [[node], [pod]] = await Promise.all([
-      dump ? objects.within(dump).list({ kind: 'Node' }) : [],
-      dump ? objects.within(dump).list({ kind: 'Pod' }) : [],
-    ]);
+    const own = printedBy(test, objects);
+    const [node] = (await own?.list({ kind: 'Node' })) ?? [];
+    const [pod] = (await own?.list({ kind: 'Pod' })) ?? [];
     const hasLogs = logs.files({ of: 'node', node: node?.name ?? test.name ?? '' }).length > 0;
     const missing = hasLogs ? [] : [NODE_LOGS];
-    if (NODE_WAIT.test(failure.message)) {
+    if (NEVER_REGISTERED.test(failure.message) || NEVER_READY.test(failure.message)) {
       return {
         meaning: "That the scale set's Node registers and turns Ready. Its taints are not checked.",
         questions: node ? [{ about: 'ready', subject: node, window }] : [],

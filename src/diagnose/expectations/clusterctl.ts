@@ -32,6 +32,13 @@ export const clusterctl: Expectation = {
     }
     const deployment = NOT_READY.exec(message)?.[1];
     if (!deployment) return { questions: [], missing };
+    if (/is not ready after \w+: (?:Get "|failed to connect)/.test(message)) {
+      return {
+        meaning: `That ${deployment} turns Available. The last look at it failed to reach the API server, so its state is not known.`,
+        questions: [],
+        missing: ["The API server's and etcd's logs from the management cluster's control-plane machine."],
+      };
+    }
     const copies = await objects.list({ kind: 'Deployment', name: deployment });
     // A stock dump has no Deployments, and every management cluster of the run has one of this name.
     const pods = copies.length > 0 ? [] : await objects.list({ kind: 'Pod' });

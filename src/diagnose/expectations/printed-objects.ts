@@ -1,27 +1,36 @@
 import type { Resource } from '../../evidence/objects/resource.ts';
-import { quotedDumpId } from '../../evidence/quoted/quoted-objects.ts';
+import { printedBy } from '../../evidence/quoted/quoted-objects.ts';
+import type { TestFailure, TestResult } from '../../formats/tests/test-result.ts';
 import type { Question } from '../rule.ts';
 import { listed } from '../wording.ts';
 import type { Expectation, Intent } from './expectation.ts';
 
 const MOST_SUBJECTS = 3;
 const WANTS_GONE = /\b(?:delet\w+|removed|gone|disappear|not ?found)\b/i;
+
+export const isWait = ({ message }: TestFailure): boolean =>
+  /timed? ?out|deadline|not (?:ready|running)/i.test(message.slice(0, 1000));
+
+/** The test's own words on its wait, without any object that it printed. */
+export function wordsOf({ message, stepsBefore }: TestFailure, { steps }: TestResult): string {
+  const [own = ''] = message.slice(0, 500).split(/\{|\b(?:apiVersion|metadata|Name):/, 1);
+  return `${own} ${steps.slice(0, stepsBefore).findLast(({ type }) => type === 'step')?.text ?? ''}`;
+}
+
 /** The test wanted it to go wrong, so why it did is no answer. */
-const WANTS_TROUBLE = /\bto (?:fail|crash|be (?:failed|unschedulable|pending|evicted|rejected|suspended))\b/i;
+export const WANTS_TROUBLE = /\bto (?:fail|crash|be (?:failed|unschedulable|pending|evicted|rejected|suspended))\b/i;
 
 /** A wait that prints an object in its failure message was waiting for that object. */
 export const printedObjects: Expectation = {
   name: 'printed-objects',
-  async recognise({ test, failure, gomega, steps, window }, { objects }): Promise<Intent | undefined> {
-    const dump = objects.dumps.find(({ id }) => id === quotedDumpId(test));
-    const isWait =
-      gomega.preamble === 'timed-out' || /timed? ?out|deadline|not (?:ready|running)/i.test(failure.message);
-    if (!dump || !isWait) return undefined;
+  async recognise({ test, failure, window }, { objects }): Promise<Intent | undefined> {
+    const own = printedBy(test, objects);
+    if (!own || !isWait(failure)) return undefined;
     const isInMessage = (one: Resource): boolean =>
       failure.message.includes(one.name) && failure.lines.some(({ line }) => line === one.cite().line);
-    const printed = (await objects.within(dump).list({})).filter(isInMessage).slice(0, MOST_SUBJECTS);
+    const printed = (await own.list({})).filter(isInMessage).slice(0, MOST_SUBJECTS);
     if (printed.length === 0) return undefined;
-    const said = `${failure.message.split('\n', 3).join(' ').slice(0, 500)} ${steps.find(({ type }) => type === 'step')?.text}`;
+    const said = wordsOf(failure, test);
     if (WANTS_TROUBLE.test(said)) return { questions: [] };
     const questions: Question[] = [];
     for (const one of printed) {

@@ -1,11 +1,11 @@
 import { lineIndex } from '../../formats/line-index.ts';
-import { framedLogsIn, withoutFramedLogs } from '../../formats/objects/framed-logs.ts';
-import { parseObjectRecords } from '../../formats/objects/object-records.ts';
+import { framedLogsIn } from '../../formats/objects/framed-logs.ts';
 import type { FileRole } from './layout.ts';
+import { parseWrappedObjects } from './printed-text.ts';
 
 /** `kubectl cluster-info dump` begins with its list of Nodes. */
 export const mayBeClusterInfoStream = (head: string): boolean =>
-  /^\s*\{\s*"kind": "NodeList"|^apiVersion: v1\r?\nitems:\r?\n- (?:apiVersion: v1\r?\n {2}kind: Node|metadata:)\r?\n/.test(
+  /^\s*\{\s*"kind": "NodeList"|^apiVersion: v1\r?\nitems:\r?\n *- (?:apiVersion: v1\r?\n +kind: Node|metadata:)\r?\n/.test(
     head,
   );
 
@@ -23,6 +23,5 @@ export function clusterInfoStreamRoles(path: string, text: string): FileRole[] {
     return { holds: 'log', log: { of: 'pod', ...container, restart: 0, part } };
   });
   const dump = { id: path, cluster: '', stage: 'main' } as const;
-  const parse = (_: string, whole: string) => parseObjectRecords(path, withoutFramedLogs(whole));
-  return logs.length > 0 ? [{ holds: 'objects', dump, parse }, ...logs] : [];
+  return logs.length > 0 ? [{ holds: 'objects', dump, parse: parseWrappedObjects }, ...logs] : [];
 }

@@ -1,8 +1,7 @@
-import { memoised } from '../memoised.ts';
 import type { Dump } from '../objects/resource.ts';
 import type { FileRole, Layout } from './layout.ts';
 import { podLogRole } from './pod-log.ts';
-import { inRoot, rootsOf } from './roots.ts';
+import { dumpIn, inRoot, rootsOf } from './roots.ts';
 
 const POD = /^namespaces\/([^/]+)\/pods\/([^/]+)\/(?:[^/]+\.yaml|([^/]+)\/[^/]+\/logs\/(current|previous)\.log)$/;
 const OBJECTS = /^(?:cluster-scoped-resources|namespaces\/([^/]+))\/[^/]+\/([^/.]+)(?:\/([^/]+))?\.yaml$/;
@@ -28,9 +27,8 @@ export const mustGatherLayout: Layout = (paths) => {
     ...rootsOf(paths, 'cluster-scoped-resources/', /^(.*\/|)cluster-scoped-resources\//),
     ...rootsOf(paths, '/core/', /^(.*\/|)namespaces\/[^/]+\/core\//),
   ]);
-  const dumpOf = memoised((id: string): Dump => ({ id, cluster: '', stage: 'main' }));
   return (path) => {
     const found = inRoot(roots, path);
-    return found && roleOf(found.inside, dumpOf(found.root));
+    return found && roleOf(found.inside, dumpIn(found.root));
   };
 };

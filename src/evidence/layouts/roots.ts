@@ -1,3 +1,5 @@
+import type { Dump } from '../objects/resource.ts';
+
 /** The folders that `marker` finds, each ending in `/` or empty. Its first group is the folder, and `hint` is text that it needs. */
 export function rootsOf(paths: readonly string[], hint: string, marker: RegExp): Set<string> {
   const roots = new Set<string>();
@@ -16,3 +18,6 @@ export function inRoot(roots: ReadonlySet<string>, path: string): { root: string
   }
   return undefined;
 }
+
+/** The one dump in a folder whose paths do not name the cluster. */
+export const dumpIn = (root: string): Dump => ({ id: root, cluster: '', stage: 'main' });

@@ -1,8 +1,6 @@
-import { memoised } from '../memoised.ts';
-import type { Dump } from '../objects/resource.ts';
 import type { FileRole, Layout } from './layout.ts';
 import { podLogRole } from './pod-log.ts';
-import { inRoot, rootsOf } from './roots.ts';
+import { dumpIn, inRoot, rootsOf } from './roots.ts';
 
 const OBJECTS = /^resources\/(?:cluster|ns\/([^/]+))\/[^/_]+_v\w+?_([a-z]+)\.json$/;
 const POD_LOG = /^podlogs\/([^/]+)\/([^/]+)\/logs\/([^/]+?)(-previous)?\.txt$/;
@@ -12,12 +10,11 @@ const OWN_FILES = /^(?:meta|hosts)\/|^server(?:groups|version)\.json$|^plugins\/
 /** A Sonobuoy result. Its plugins' reports are known by their content. */
 export const sonobuoyLayout: Layout = (paths) => {
   const roots = rootsOf(paths, 'meta/', /^(.*\/|)meta\/(?:run\.log|query-time\.json)$/);
-  const dumpOf = memoised((id: string): Dump => ({ id, cluster: '', stage: 'main' }));
   return (path): FileRole | undefined => {
     const { root = '', inside = '' } = inRoot(roots, path) ?? {};
     if (!inside) return undefined;
     const [, namespace, kind] = OBJECTS.exec(inside) ?? [];
-    if (kind) return { holds: 'objects', dump: dumpOf(root), kind, namespace };
+    if (kind) return { holds: 'objects', dump: dumpIn(root), kind, namespace };
     const [, podNamespace, pod, container, previous] = POD_LOG.exec(inside) ?? [];
     if (pod) return podLogRole({ namespace: podNamespace, pod, container }, previous !== undefined);
     const node = JOURNAL.exec(inside)?.[1];

@@ -1,10 +1,8 @@
 import type { ObjectRecord } from '../../formats/objects/object-records.ts';
 import { parseObjectRecords } from '../../formats/objects/object-records.ts';
-import { memoised } from '../memoised.ts';
-import type { Dump } from '../objects/resource.ts';
 import type { FileRole, Layout, ObjectFile } from './layout.ts';
 import { podLogRole } from './pod-log.ts';
-import { inRoot, rootsOf } from './roots.ts';
+import { dumpIn, inRoot, rootsOf } from './roots.ts';
 
 const POD_LOG = /^pods\/logs\/([^/]+)\/([^/]+)\/([^/]+?)(-previous)?\.log$/;
 const OBJECTS = /^(?:custom-resources\/([^/.]+)[^/]*?|([a-z-]+))(?:\/([^/]+))?\.(?:json|yaml)$/;
@@ -48,7 +46,6 @@ export const troubleshootLayout: Layout = (paths) => {
     'cluster-resources/',
     /^((?:.*\/)?cluster-resources\/)(?:nodes\.json|pods\/[^/]+\.json)$/,
   );
-  const dumpOf = memoised((id: string): Dump => ({ id, cluster: '', stage: 'main' }));
   const all = new Set(roots.size > 0 ? paths : []);
   return (path): FileRole | undefined => {
     const { root, inside } = inRoot(roots, path) ?? {};
@@ -60,6 +57,6 @@ export const troubleshootLayout: Layout = (paths) => {
     const isYaml = path.endsWith('.yaml');
     if (!kind || NO_OBJECTS.test(inside) || (isYaml && all.has(`${path.slice(0, -4)}json`)))
       return { holds: 'nothing' };
-    return { holds: 'objects', dump: dumpOf(root), kind, namespace, parse: isYaml ? parseRedactedYaml : undefined };
+    return { holds: 'objects', dump: dumpIn(root), kind, namespace, parse: isYaml ? parseRedactedYaml : undefined };
   };
 };

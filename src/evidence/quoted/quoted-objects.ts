@@ -6,6 +6,7 @@ import type { Line } from '../../formats/tests/lines.ts';
 import type { TestFailure, TestResult } from '../../formats/tests/test-result.ts';
 import type { LogFile } from '../logs/logs.ts';
 import type { IndexedFile } from '../objects/object-index.ts';
+import type { Objects } from '../objects/objects.ts';
 import type { Dump } from '../objects/resource.ts';
 
 /** The objects that one failed test printed. */
@@ -14,7 +15,13 @@ export type Quoted = { test: TestResult; dump: Dump; records: ObjectRecord[] };
 const MOST_LINES = 20_000;
 const MOST_TESTS = 200;
 
-export const quotedDumpId = ({ suite, name }: TestResult): string => `(printed by ${suite ?? ''} ${name ?? ''})`;
+const quotedDumpId = ({ suite, name }: TestResult): string => `(printed by ${suite ?? ''} ${name ?? ''})`;
+
+/** Only the objects that this test printed, if it printed any. */
+export function printedBy(test: TestResult, objects: Objects): Objects | undefined {
+  const dump = objects.dumps.find(({ id }) => id === quotedDumpId(test));
+  return dump && objects.within(dump);
+}
 
 const lineOf = ({ path, line, quote }: Citation, text: string = quote): Line => ({
   path,

@@ -1,3 +1,4 @@
+import { parseGoDuration } from '../go-duration.ts';
 import type { Line } from '../tests/lines.ts';
 import { indentOf } from '../tests/lines.ts';
 import type { PrintedEvent } from './cited-tree.ts';
@@ -98,12 +99,19 @@ function described(entries: Entry[]): Described | undefined {
   return { apiVersion: 'v1', kind: 'PersistentVolumeClaim', spec, status: { phase: citedValue(entries, 'Status') } };
 }
 
-function eventsOf(entry: Entry | undefined, about: PrintedEvent['about']): ObjectRecord[] {
-  return rowsOf(entry).flatMap(({ cells: [type, reason, age = '', ...rest], line }) => {
+/** Events show only their age. A Pod starts when it is scheduled, which places them to within the age's rounding. */
+function eventsOf(entries: Entry[], about: PrintedEvent['about']): ObjectRecord[] {
+  const rows = rowsOf(entryOf(entries, 'Events'));
+  const ageOf = (cells: string[] = []): number => parseGoDuration(cells[2]?.split(' ')[0] ?? '') ?? Number.NaN;
+  const started = Date.parse(isoTime(entryOf(entries, 'Start Time')?.value) ?? '');
+  const describedAt = started + ageOf(rows.find(({ cells }) => cells[1] === 'Scheduled')?.cells);
+  return rows.flatMap(({ cells, line }) => {
+    const [type, reason, age = '', ...rest] = cells;
     const message = rest.slice(rest.length > 1 ? 1 : 0).join(' ');
     const count = Number(/\(x(\d+)/.exec(age)?.[1] ?? 1);
+    const at = new Date(describedAt - ageOf(cells)).toJSON() ?? undefined;
     const isEvent = reason && (type === 'Normal' || type === 'Warning');
-    return isEvent ? [eventRecord({ about, type, reason, message, count }, line)] : [];
+    return isEvent ? [eventRecord({ about, type, reason, message, count, at }, line)] : [];
   });
 }
 
@@ -122,7 +130,7 @@ function recordsOf(lines: Line[]): ObjectRecord[] {
     namespace,
     labels: pairsOf(entryOf(entries, 'Labels')),
   };
-  const events = eventsOf(entryOf(entries, 'Events'), { kind: object.kind, name: heading.value, namespace });
+  const events = eventsOf(entries, { kind: object.kind, name: heading.value, namespace });
   return [recordOf({ ...object, metadata }, heading.line), ...events];
 }
 

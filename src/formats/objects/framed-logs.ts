@@ -1,7 +1,7 @@
 /** One container's log in the output of `kubectl cluster-info dump`. Offsets are in characters, without the frame. */
 export type FramedLog = { namespace: string; pod: string; container: string; start: number; end: number };
 
-const START = /^==== START logs for container (\S+) of pod ([^/\s]+)\/(\S+) ====\r?\n/gm;
+const START = /==== START logs for container (\S+) of pod ([^/\s]+)\/(\S+) ==== *\r?\n/g;
 
 export function framedLogsIn(text: string): FramedLog[] {
   const starts = [...text.matchAll(START)];

@@ -43,8 +43,10 @@ export function withKind(record: ObjectRecord, heading: string): ObjectRecord[] 
 export function placed(lines: readonly Line[], { line, quote }: Citation): Citation {
   const first = lines[line - 1] ?? (lines[0] as Line);
   if (first.quote !== undefined) return cite(first);
-  const pieces = quote.split('\n').map((piece) => piece.trim());
-  return { path: first.path, line: first.line, quote: pieces.join(' … ') };
+  const [own = '', next] = quote.split('\n', 2).map((piece) => piece.trim());
+  // A field that opens a block says nothing until its next line.
+  const rest = next === undefined ? '' : /(?::|[{[>|]-?)$/.test(own) ? ` … ${next}` : ' …';
+  return { path: first.path, line: first.line, quote: own + rest };
 }
 
 function recordsIn(block: Line[], heading: string): ObjectRecord[] {

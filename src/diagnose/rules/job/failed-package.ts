@@ -5,7 +5,7 @@ import { defineRule } from '../../rule.ts';
 import { gist } from '../../wording.ts';
 import { causeOf, linkOf, signOf } from './signs.ts';
 
-const DID_NOT_BUILD = /\[(?:build|setup) failed\]|^Failed to compile /;
+const DID_NOT_BUILD = /\[(?:build|setup) failed\]|^Failed to compile |^Build error$/;
 
 /** A test runner says that a package failed outside every test. */
 export const failedPackage = defineRule({

@@ -12,7 +12,7 @@ export type JobEnd = {
 
 /** How Prow's runners and entrypoint, GitHub, Azure, GitLab and Jenkins report the exit of the job's command. */
 const EXIT =
-  /^\+ EXIT_VALUE=(\d+)$|^wrapper\.sh\] \[\w+\] (?:Test Command exit code:|Exiting) (\d+)|wrapped process failed: exit status (\d+)|^(?:##\[error\]|Error: |ERROR: )[^\n]{0,100}?(?:exit code:?|exited with code) '?(\d+)|^Finished: FAILURE/;
+  /^\+ EXIT_VALUE=(\d+)$|^wrapper\.sh\] \[\w+\] (?:Test Command exit code:|Exiting) (\d+)|wrapped process failed: exit status (\d+)|^(?:##\[error\]|Error: Process completed|ERROR: Job failed)[^\n]{0,100}?(?:exit code:?|exited with code) '?(\d+)|^Finished: FAILURE/;
 const MAKE_ERROR =
   /^(?:#\d+ [\d.]+ )?g?make(?:\[(\d+)\])?: \*\*\* (?:\[(?:[^\]]{1,300}: )?([^\]]{1,300})\] (?:Error \d+|Killed)$|No rule to make target)/;
 const STEP_START = /^##\[(?:group\]Run |section\]Starting: )/;
@@ -43,7 +43,9 @@ export function endOf(lines: readonly Citation[], isKnownToHaveFailed: boolean):
     const exit = EXIT.exec(quote);
     return exit ? Number(exit.slice(1).find(Boolean) ?? 1) : undefined;
   };
-  const index = lines.findIndex((line) => codeOf(line));
+  // An exit with 0 ends a try that worked, so only what follows the last one counts.
+  const passedAt = lines.findLastIndex((line) => codeOf(line) === 0);
+  const index = lines.findIndex((line, at) => at > passedAt && codeOf(line));
   const citation = lines[index];
   if (citation) {
     const exitCode = codeOf(citation);
@@ -54,8 +56,7 @@ export function endOf(lines: readonly Citation[], isKnownToHaveFailed: boolean):
   }
   const tail = lines.slice(-LAST_LINES);
   const last = lines.at(-1);
-  if (!last || lines.some((line) => codeOf(line) === 0) || tail.some(({ quote }) => STEP_END.test(quote)))
-    return undefined;
+  if (!last || passedAt >= 0 || tail.some(({ quote }) => STEP_END.test(quote))) return undefined;
   const make = failedMake(lines, 0, lines.length);
   if (isKnownToHaveFailed) return make ?? { index: lines.length, citation: last };
   const final = tail.findLast(({ quote }) => quote.trim() && !/Leaving directory/.test(quote));

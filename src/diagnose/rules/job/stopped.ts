@@ -8,7 +8,7 @@ import { gist, listed } from '../../wording.ts';
 
 /** As Prow, GitHub, Azure, GitLab and Jenkins say it. */
 const JOB_TIMEOUT =
-  /Process did not finish before (\w+) timeout|has exceeded the maximum execution time of (\w+(?: minutes)?)|The action '[^\n]{0,200}' has timed out after (\d+ minutes)|ran longer than the maximum time of (\d+ minutes)|##\[error\]The task has timed out|execution took longer than (\w+)|^Build timed out \(after (\d+ minutes)/;
+  /Process did not finish before (\w+) timeout|has exceeded the maximum execution time of (\w+(?: minutes)?)|The action '[^\n]{0,200}' has timed out after (\d+ minutes)|ran longer than the maximum time of (\d+ minutes)|##\[error\]The task has timed out|Job failed: execution took longer than (\w+)|^Build timed out \(after (\d+ minutes)/;
 const RUNNER_LOST =
   /The runner has received a shutdown signal|[rR]unner[^\n]{0,100} lost communication with the server|We stopped hearing from agent|^ERROR: Job failed \(system failure\)/;
 

@@ -1,7 +1,7 @@
 import type { LogEntry } from '../../../evidence/logs/logs.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import { Resource } from '../../../evidence/objects/resource.ts';
-import { quotedDumpId } from '../../../evidence/quoted/quoted-objects.ts';
+import { printedBy } from '../../../evidence/quoted/quoted-objects.ts';
 import { notInitialized } from '../../causes/node.ts';
 import { classifyPullError, imageIn } from '../../classify/pull-errors.ts';
 import { isStartUpTaint } from '../../classify/taints.ts';
@@ -16,10 +16,10 @@ export const keptOffPrintedNode = defineRule({
   answers: ['failure'],
   causes: [],
   async apply({ test, awaited, window }, { objects, events }): Promise<Finding[] | undefined> {
-    const dump = objects.dumps.find(({ id }) => id === quotedDumpId(test));
-    if (!dump || awaited.length > 0) return undefined;
-    const [node, ...otherNodes] = await objects.within(dump).list({ kind: 'Node' });
-    const [pod] = await objects.within(dump).list({ kind: 'Pod' });
+    const own = printedBy(test, objects);
+    if (!own || awaited.length > 0) return undefined;
+    const [node, ...otherNodes] = await own.list({ kind: 'Node' });
+    const [pod] = await own.list({ kind: 'Pod' });
     const scheduled = pod && conditionOf(pod, 'PodScheduled');
     if (!node || otherNodes.length > 0 || !pod || scheduled?.verdict !== 'bad') return undefined;
     const refusal = (await events.about(pod)).findLast(({ reason }) => reason === 'FailedScheduling') ?? scheduled;

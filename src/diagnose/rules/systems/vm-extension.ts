@@ -2,6 +2,7 @@ import type { Logs } from '../../../evidence/logs/logs.ts';
 import { Resource } from '../../../evidence/objects/resource.ts';
 import { citeLine } from '../../../formats/citation.ts';
 import { bootstrapFailed } from '../../causes/node.ts';
+import { NEVER_REGISTERED } from '../../expectations/agentbaker.ts';
 import type { Finding, Link } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { gist } from '../../wording.ts';
@@ -9,7 +10,6 @@ import { gist } from '../../wording.ts';
 const EXTENSION_FAILED = /VMExtensionProvisioning(?:Error|Timeout)|failure when processing extension/;
 const SCRIPT_EXIT =
   /exit status=(\d+)|\\*"ExitCode\\*": ?\\*"?([1-9]\d*)|non-zero exit code of: '(\d+)'|CSE[^\n]{0,60}exit code:? ([1-9]\d*)/;
-const NEVER_REGISTERED = /(?:did not appear|haven't appeared|to appear) in (?:the )?(?:Kubernetes |k8s )?API server/;
 /** The codes that AKS documents for its node provisioning script. */
 const EXIT_CODES: Record<string, string> = {
   50: 'the node has no outbound connection',
@@ -59,7 +59,9 @@ export const provisioningScript = defineRule({
         { kind: 'VirtualMachineScaleSet', metadata: { name } },
         { dump, locate: () => symptom },
       );
-      return { links, next: { about: 'booted', subject, host: node, window }, onlyIfExplained: true };
+      // The logs end with the test, whose own output may have no clock to place them by.
+      const whole = { ...window, to: Number.POSITIVE_INFINITY };
+      return { links, next: { about: 'booted', subject, host: node, window: whole }, onlyIfExplained: true };
     }
     const meaning =
       EXIT_CODES[code] ??
