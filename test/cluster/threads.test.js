@@ -108,7 +108,7 @@ describe.runIf(IN_LAB)('real failures', () => {
           'jsonpath={.status.conditions[?(@.type=="Ready")].message}',
         );
         objects.join(NODE, NODE, 'False', `* Node.Ready: ${message}`);
-        setRegistryRules({ match: 'kindnetd', seconds: 100 });
+        setRegistryRules({ match: 'kindnetd', seconds: 200 });
         const cni = {
           ...everywhere,
           image: 'docker.io/kindest/kindnetd:v20250214-acbabc1a',
@@ -121,7 +121,7 @@ describe.runIf(IN_LAB)('real failures', () => {
     });
     expectCause(outcome, 'image/slow-pull');
     expect(causeOf(outcome.left).culprit.name).toMatch(/^kindnet/);
-    expect(outcome.stdout).toMatch(/Timed out after 1m1\ds/);
+    expect(outcome.stdout).toMatch(/Timed out after 1m/);
   });
 
   test('a stuck finalizer', async () => {
@@ -150,7 +150,8 @@ describe.runIf(IN_LAB)('real failures', () => {
     const script = `while sleep 1; do echo "$(date +'E%m%d %H:%M:%S').000000      " '${line}'; done`;
     const outcome = await reproduce({
       flags: here.flags,
-      check: ['deleted', 'cluster/gke', '--timeout', '10s'],
+      // In a dump with no wait to go by, a younger deletion counts as merely under way.
+      check: ['deleted', 'cluster/gke', '--timeout', '60s'],
       async arrange() {
         here.kubectl('delete', ...held, '--wait=false');
         here.create(

@@ -1,8 +1,9 @@
 // What only the lab can do.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { eventually } from '../../../src/live/polling.ts';
@@ -10,11 +11,15 @@ import { atEnd, KUBECONFIG, scratch } from './cluster.js';
 
 const LAB = fileURLToPath(new URL('../lab.sh', import.meta.url));
 
-export const NODE = process.env.LAB_NODE ?? 'lab-node';
+export const NODE = hostname();
 
 export const NODE_ADDRESS = '172.18.0.2';
 
-export const setRegistryRules = (...rules) => writeFileSync('/etc/registry.json', JSON.stringify(rules));
+export function setRegistryRules(...rules) {
+  // The registry must never read half a file.
+  writeFileSync('/etc/registry.next', JSON.stringify(rules));
+  renameSync('/etc/registry.next', '/etc/registry.json');
+}
 
 /** A kubeconfig with everything inline, as Cluster API and kind write them. */
 export function kubeconfigText(name, port = 6443, user) {
