@@ -45,14 +45,14 @@ export function missingOf(
   const named = [...new Set([...(furthest?.missing ?? []), ...(isDecided ? [] : (intent.missing ?? []))])];
   if (isDecided || named.length > 0 || attempt?.failure.state === 'interrupted') return named;
   if (of === 'job') return ["The job's console log, whole, and its podinfo.json."];
-  if (evidence.objects.dumps.length === 0) {
+  if (evidence.objects.dumps.every(({ stage }) => stage === 'quoted')) {
     return [
       "The cluster's state. Explain the run's whole artifact folder, or run `flaketrace collect` when the test fails.",
     ];
   }
   if (of === 'test' && intent.questions.length <= 1) {
     return [
-      'The object that the test waited for: neither the message nor the last step names one that is in the artifacts.',
+      'The object that the test checked: neither the message nor the last step names one that is in the artifacts.',
     ];
   }
   return [

@@ -387,6 +387,14 @@ describe('a Machine that is not deleted', () => {
   });
 });
 
+test('in a bare dump, a Machine is stuck only if something shows that time has passed', async () => {
+  const run = (...others) => diagnose(tree([cluster(), deployment, set, first, unprovisioned, ...others]));
+  expect(
+    (await run(object('Cluster', 'other-run/c', { created: 9000, status: { phase: 'Provisioned' } }))).cause,
+  ).toBeUndefined();
+  expect((await run(healthy('w-3', set, 400))).cause).toBe('machine/not-provisioned');
+});
+
 describe('a Cluster', () => {
   const available = timedOut('Failed to verify Cluster Available condition for ns/c');
   const status = (...conditions) => ({

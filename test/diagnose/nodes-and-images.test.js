@@ -59,6 +59,14 @@ describe('a pull that fails', () => {
     );
   });
 
+  test('is a name that does not exist when an official Docker Hub image is denied', async () => {
+    const official = cniPod('n-1', { created: 0, image: 'controller:dev' });
+    const message =
+      'failed to pull and unpack image "docker.io/library/controller:dev": pull access denied, repository does not exist or may require authorization';
+    official.status.containerStatuses[0].state.waiting = { reason: 'ErrImagePull', message };
+    expect((await forPod([official])).cause).toBe('image/not-found');
+  });
+
   test('has no cause while nothing gives the error', async () => {
     const found = await forPod([pod]);
     expect(found.cause).toBeUndefined();

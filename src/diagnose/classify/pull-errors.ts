@@ -1,3 +1,4 @@
+import { parseImageName } from '../../formats/image-name.ts';
 import { imageAuth, imageNotFound, imageRateLimited, registryUnreachable } from '../causes/image.ts';
 import type { CauseKind } from '../rule.ts';
 
@@ -22,11 +23,22 @@ const SIGNS: [CauseKind, RegExp][] = [
   [imageAuth, /failed to authorize/],
 ];
 
+/** Docker Hub's official images are all public, so to be denied one means that there is no such name or tag. */
+function isOfficialName(text: string, matched: string): boolean {
+  const image = imageIn(text);
+  return (
+    image !== undefined &&
+    !/401|credentials|authentication/.test(matched) &&
+    !parseImageName(image).repository.includes('/')
+  );
+}
+
 /** Why a pull failed, from the runtime's or the kubelet's error. */
 export function classifyPullError(text: string): PullError | undefined {
   for (const [kind, sign] of SIGNS) {
     const matched = sign.exec(text)?.[0];
-    if (matched) return { kind, matched };
+    if (!matched) continue;
+    return { kind: kind === imageAuth && isOfficialName(text, matched) ? imageNotFound : kind, matched };
   }
   return undefined;
 }

@@ -86,7 +86,9 @@ function zapConsole(text: string): Body | undefined {
   if (!header) return undefined;
   const columns = (text.slice(header.length).split('\n', 1)[0] ?? '').split('\t');
   const fields = columns.at(-1)?.startsWith('{"') ? jsonFields(columns.pop() ?? '') : undefined;
-  return { level: levelNamed(level), time: timeOf(time), message: columns.at(-1) ?? '', fields: fields ?? {} };
+  // Envoy ends with a column of its own.
+  const message = columns.findLast((column) => !/^thread=\d+$/.test(column)) ?? '';
+  return { level: levelNamed(level), time: timeOf(time), message, fields: fields ?? {} };
 }
 
 function cloudInit(text: string): Body | undefined {

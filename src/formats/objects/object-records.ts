@@ -65,7 +65,11 @@ export function parseObjectRecords(
   const lineOf = lineIndex(text);
   const records = documents.flatMap((document) => {
     const locate = (fieldPath: DocumentPath): Citation => {
-      const { start, end } = document.rangeOf(fieldPath);
+      const { start: opening, end } = document.rangeOf(fieldPath);
+      // An item of a JSON array opens with a line that says nothing.
+      const firstWord = text.slice(opening, Math.min(end, opening + 200)).search(/"?[^\s"[\]{},]/);
+      if (firstWord < 0 && fieldPath.length > 0) return locate(fieldPath.slice(0, -1));
+      const start = opening + Math.max(0, firstWord);
       const lines = text.slice(start, Math.min(end, start + MOST_CHARACTERS_QUOTED)).split('\n', MOST_LINES_QUOTED);
       const quote = lines.join('\n').trimEnd();
       return { path, line: lineOf(start), quote: text.slice(start + quote.length, end).trim() ? `${quote} …` : quote };

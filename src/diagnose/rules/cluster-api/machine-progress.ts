@@ -1,6 +1,7 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import { conditionOf, conditionsOf } from '../../../evidence/objects/conditions.ts';
 import { healthOf } from '../../../evidence/objects/health.ts';
+import { latestTimeOf } from '../../../evidence/objects/latest-time.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { formatDuration } from '../../../formats/go-duration.ts';
 import { timeoutTooShort } from '../../causes/test.ts';
@@ -76,6 +77,14 @@ export function longestPause(objects: readonly Resource[], { from, to }: Span): 
     to,
   ].sort((a, b) => a - b);
   return Math.max(...moments.map((time, index) => time - (moments[index - 1] ?? time)));
+}
+
+/** In a bare dump no wait says how long the Machine had. Something around it must show that time passed after it last changed. */
+export async function hasOutlived(machine: Resource, { objects }: Evidence): Promise<boolean> {
+  const clusters = [machine.cluster, machine.field('spec.clusterName').text];
+  const nodes = (await objects.list({ kind: 'Node' })).filter(({ cluster }) => clusters.includes(cluster));
+  const around = [...nodes, ...(await objects.beside(machine).list({ namespace: machine.namespace }))];
+  return around.some((other) => latestTimeOf(other) > latestTimeOf(machine) + 60_000);
 }
 
 export type Progress = {

@@ -10,7 +10,7 @@ import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink, shareOf } from '../../window.ts';
 import { gist } from '../../wording.ts';
-import { laggingLink, progressOf } from './machine-progress.ts';
+import { hasOutlived, laggingLink, progressOf } from './machine-progress.ts';
 
 type Parts = { machine: Resource; config?: Resource; host?: Resource; node?: Resource; window: Span };
 
@@ -235,6 +235,7 @@ export const machineRule = defineRule({
       return { ...step, links, cause: tooShort, closing: otherwise, missing: tooShort?.lead ? step.missing : [] };
     // Slow provisioning is a fault only where a sibling shows that it can be faster.
     const isGuess = pace === 'unclear' && step.cause?.pace === 'slow';
+    if (step.cause && window.isLookBack && !(await hasOutlived(machine, evidence))) step.cause.lead = true;
     return { ...step, links, closing: otherwise, cause: isGuess ? tooShort : step.cause };
   },
 });

@@ -7,7 +7,7 @@ import { gist, plural } from '../../wording.ts';
 
 const ETCD_TIMEOUT = /etcdserver: (?:request timed out|leader changed|no leader|too many requests)/;
 const NOT_REACHED =
-  /connection to the workload cluster is down|cluster is not reachable|"https:\/\/[^"/]+\/(?:apis?|version|healthz|readyz)\b[^"]{0,300}": [^\n]{0,200}(?:connection refused|i\/o timeout|no route to host|TLS handshake timeout|EOF)/;
+  /connection to the workload cluster is down|cluster is not reachable|"https:\/\/[^"/]+\/(?:apis?|version|healthz|readyz)\b[^"]{0,300}": [^\n]{0,200}(?:connection refused|i\/o timeout|no route to host|TLS handshake timeout|Client\.Timeout exceeded|context deadline exceeded|EOF)/;
 const SLOW_DISK = ['slow fdatasync', 'sync duration of', 'took too long'];
 
 async function slowEtcd(logs: Logs, window: Span, text: string, subject?: ObjectRef): Promise<Finding> {

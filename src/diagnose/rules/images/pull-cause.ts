@@ -15,7 +15,7 @@ export const PULL_FAILURES: readonly CauseKind[] = [
 
 function summaryOf({ kind, matched }: PullError, image: string): string {
   if (kind === imageNotFound)
-    return `${image} does not exist${/not found|NotFound/i.test(matched) ? '' : ` (${matched})`}.`;
+    return `${image} does not exist${/not found|NotFound/i.test(matched) ? '' : ` (${matched.replace(/:$/, '')})`}.`;
   if (kind === imageAuth) return `The registry refused to serve ${image} (${matched.replace(/:$/, '')}).`;
   if (kind === imageRateLimited) return `Pulls of ${image} were rate-limited (${matched}).`;
   return `The registry of ${image} could not be reached (${matched.replace(/: $/, '')}).`;

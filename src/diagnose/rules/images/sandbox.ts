@@ -9,6 +9,8 @@ import { gist } from '../../wording.ts';
 import { startedDuringOrNever } from './containers.ts';
 import { PULL_FAILURES, pullFailure } from './pull-cause.ts';
 
+const WRAPPERS = /^(?:Failed to create pod sandbox: )?(?:rpc error: code = \w+ desc = )?/;
+
 type SandboxError = { text: string; at?: number; citation: Citation };
 
 /** The Pod itself says only ContainerCreating. The error is in its Events, or else in the node's logs. */
@@ -81,7 +83,10 @@ export const sandbox = defineRule({
     return {
       links: [
         unstarted,
-        { claim: `Its sandbox could not be created: ${gist(error.text)}`, evidence: [error.citation] },
+        {
+          claim: `Its sandbox could not be created: ${gist(error.text.replace(WRAPPERS, ''))}`,
+          evidence: [error.citation],
+        },
       ],
       next: [{ about: 'error', subject: pod, text: error.text, citation: error.citation, window }, ...aboutNetwork],
     };

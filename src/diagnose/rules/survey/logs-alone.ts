@@ -71,9 +71,9 @@ async function explainPod(
   };
 }
 
-async function failingPods(files: LogFile[], end: number, window: Span, evidence: Evidence): Promise<Finding[]> {
+export async function failingPods(files: LogFile[], end: number, window: Span, evidence: Evidence): Promise<Finding[]> {
   const byPod = new Map<string, LogEntry[]>();
-  for (const entry of await evidence.logs.search(files, { containing: [...FAILED, ...CLEARED] })) {
+  for (const entry of await evidence.logs.search(files, { containing: [...FAILED, ...CLEARED], to: end })) {
     const pod = podIn(entry);
     if (!pod || AT_START_UP.test(entry.text)) continue;
     if (FAILED.some((sign) => entry.text.includes(sign))) byPod.get(pod)?.push(entry) ?? byPod.set(pod, [entry]);
