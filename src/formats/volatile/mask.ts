@@ -15,6 +15,7 @@ const CLIENT_TIMEOUT =
 /** A run of the characters that names, paths, hosts and numbers are made of, from its start, if any could be volatile. */
 const TOKEN = /(?<![\w./µ@-])[A-Za-z_./@]*[\d-][\w./µ@-]*/g;
 
+const MAY_VARY = /[\d\t[-]|\s\s|::|Client\.Timeout/;
 const DURATION = /^-?(?:\d+(?:\.\d+)?(?:h|ms|m|s|µs|us|ns))+$/;
 const NUMBER = /^-?\d+(?:\.\d+)?(?:e-?\d+|[KMGT]i?B?|[kB])?$/;
 const IPV4 = /^\d{1,3}(?:\.\d{1,3}){3}$/;
@@ -105,6 +106,7 @@ function sortList(_: string, map: string | undefined, items: string): string {
 
 /** One line with everything that differs between two runs of the same failure replaced by a placeholder. */
 export function maskLine(line: string): string {
+  if (!MAY_VARY.test(line)) return line;
   let masked = line;
   if (/\d[:/-]\d\d[:/-]\d/.test(masked)) masked = masked.replace(TIME, '<time>').replace(/^<time>: /, '');
   if (masked.includes('Client.Timeout')) masked = masked.replace(CLIENT_TIMEOUT, 'context deadline exceeded');

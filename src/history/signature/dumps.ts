@@ -5,6 +5,8 @@ const FIELD_OR_BOUNDARY =
 /** Conditions for which True is the bad news. */
 const NEGATIVE_CONDITION = /Pressure|Unavailable|Deleting|Fail|Paused|Degraded|Stalled|Disruption/;
 const CHANGED_FIELD = /^[-+]\s+"?([A-Za-z][\w.]*)"?:/gm;
+/** Gomega cuts a long dump short, with its brackets left open. */
+const CLOSER_OR_CUT = /^(?:(occurred\r?$|(?:not )?to [a-z]|In \[\w+\] at:)|[-+]?\s*(?:[}\])]|(Learn more here:)))/;
 const BOOKKEEPING = /time|version|generation|^uid$/i;
 
 type Fields = Record<string, string | undefined>;
@@ -19,8 +21,8 @@ function complaintsOf({ type = '', status, exitcode, code = exitcode, reason, me
 
 /** The reasons and messages of whatever is unhealthy in a dump as YAML, JSON or Go, or the fields that a diff changes. */
 export function gistOfDump(dump: string): string[] {
-  const changed = [...dump.matchAll(CHANGED_FIELD)].map(([, field = '']) => field);
-  if (/^\+\s/m.test(dump) || /^-\s+\t/m.test(dump)) {
+  if (/^(?:\+\s|-[ \u00a0]\t)/m.test(dump)) {
+    const changed = [...dump.matchAll(CHANGED_FIELD)].map(([, field = '']) => field);
     return changed.filter((field) => !BOOKKEEPING.test(field)).map((field) => `changed: ${field}`);
   }
   const gist: string[] = [];
@@ -48,18 +50,18 @@ const indentOf = (line: string): number => line.search(/\S|$/);
 export function endOfBrackets(lines: readonly string[], start: number): number {
   let depth = 1;
   for (let at = start + 1; at < lines.length; at++) {
-    const line = (lines[at] ?? '').trim();
-    if (/^(?:[-+]\s+)?[}\])]/.test(line)) depth--;
-    if (opensBrackets(line)) depth++;
-    if (depth === 0 || line.startsWith('Learn more here:')) return at + 1;
-    // Gomega cuts a long dump short, with its brackets left open.
-    if (/^(?:occurred$|(?:not )?to [a-z]+|In \[\w+\] at:)/.test(lines[at] ?? '')) return at;
+    const line = lines[at] ?? '';
+    const found = CLOSER_OR_CUT.exec(line);
+    if (found?.[1]) return at;
+    if (found) depth--;
+    if (opensBrackets(line.trimEnd())) depth++;
+    if (depth === 0 || found?.[2]) return at + 1;
   }
   return lines.length;
 }
 
 export function opensBrackets(line: string): boolean {
-  const last = line.at(-1);
+  const last = line[line.length - 1];
   return last === '{' || last === '[' || last === '(';
 }
 

@@ -13,7 +13,7 @@ export type Essence = {
 
 const LONGEST_TEXT = 200_000;
 const LONGEST_LINE = 20_000;
-const CRASH = /^(?:panic: |fatal error: |\[PANICKED\] |Test Panicked|WARNING: DATA RACE)/m;
+const CRASH = /^(?:panic: |fatal error: |\[PANICKED\] |Test Panicked|WARNING: DATA RACE)/;
 const THE_END =
   /^(?:In \[\w+\] at: |Full Stack Trace|At one point, however|There were additional failures|goroutine \d+ \[)/;
 const PLACE =
@@ -32,8 +32,8 @@ function lastCopy(text: string): string {
   return at === 0 || text.slice(0, 40).includes(copy.slice(0, 12)) ? copy : text;
 }
 
-function essenceOfCrash(text: string): Essence {
-  const lines = text.split('\n', 200).map((line) => line.trim());
+function essenceOfCrash(stack: string[]): Essence {
+  const lines = stack.map((line) => line.trim());
   const said =
     lines.find((line) => line !== '' && !/^(?:\[PANICKED\] )?Test Panicked|^In \[\w+\] at:/.test(line)) ?? '';
   const message = said.replace(/^panic: | \[recovered.*\]$/g, '').slice(0, LONGEST_LINE);
@@ -50,16 +50,16 @@ function essenceOfCrash(text: string): Essence {
 export function essenceOf(message: string): Essence {
   let text = message.slice(0, LONGEST_TEXT);
   if (text.includes('\x1b')) text = stripVTControlCharacters(text);
-  const crash = text.search(CRASH);
-  if (crash >= 0) return essenceOfCrash(text.slice(crash));
+
   // What a Go test logged before a testify assertion failed is not part of the failure.
   const lines = lastCopy(text.slice(Math.max(0, text.indexOf('Error Trace:')))).split('\n');
   const essence: Essence = { lines: [], details: [] };
   let inError = false;
   for (let at = 0; at < lines.length; at++) {
     let line = (lines[at] ?? '').slice(0, LONGEST_LINE).trim();
+    if (CRASH.test(line)) return essenceOfCrash(lines.slice(at, at + 200));
     if (THE_END.test(line)) {
-      essence.file ??= /(\S+\.go):\d+/.exec(line.slice(0, 500))?.[1];
+      essence.file ??= /^In \S+ at: (\S+\.go):\d/.exec(line)?.[1];
       break;
     }
     const place = PLACE.exec(line)?.[1];

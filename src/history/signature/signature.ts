@@ -30,7 +30,7 @@ function withListsSorted(lines: string[]): string[] {
     if (list && line.length > 24 && list[0]?.startsWith(line.slice(0, 24))) list.push(line);
     else lists.push([line]);
   }
-  return lists.flatMap((list) => list.sort());
+  return lists.length === lines.length ? lines : lists.flatMap((list) => list.sort());
 }
 
 /**
@@ -40,7 +40,7 @@ function withListsSorted(lines: string[]): string[] {
 export function signatureOf(message: string, location?: string): string {
   const essence = essenceOf(message);
   const lines = bothEnds(withListsSorted(maskedOnce(essence.lines)));
-  const details = maskedOnce(essence.details).sort().slice(0, MOST_DETAILS);
+  const details = (essence.details.length > 0 ? maskedOnce(essence.details) : []).sort().slice(0, MOST_DETAILS);
   const file = essence.file ?? location?.replace(/:\d+$/, '');
   const isBare = details.length === 0 && lines.every((line) => SAYS_NOTHING.test(line));
   return [...lines, ...details, ...(isBare && file ? [`in ${file.split('/').at(-1)}`] : [])].join('\n');

@@ -4,6 +4,7 @@ import { hashOf, signatureOf } from '../signature/signature.ts';
 import type { Build, FailedTest } from './input.ts';
 import type { Owners } from './owners.ts';
 import { ownerOf } from './owners.ts';
+import { spansOf } from './spans.ts';
 
 export type Cluster = {
   key: string;
@@ -18,8 +19,7 @@ type Sample = { started: number; text: string };
 export type Members = { count: number; samples: Sample[]; buildsByTest: Map<string, Build[]> };
 
 /** The page highlights what varies within a cluster. This many texts show it, and keep memory flat. */
-const SAMPLES = 4;
-const RUNS = /\w+|\W+/g;
+const SAMPLES = 3;
 
 const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 const newestFirst = (a: Sample, b: Sample): number => b.started - a.started || compareText(a.text, b.text);
@@ -46,23 +46,6 @@ export function addFailure(groups: Map<string, Members>, test: FailedTest, build
   const last = members.samples[SAMPLES - 1];
   if (!last || newestFirst(sample, last) < 0)
     members.samples = [...members.samples, sample].sort(newestFirst).slice(0, SAMPLES);
-}
-
-/** Byte lengths over the first text, alternating between what all the texts have and what they do not. */
-function spansOf(text: string, others: string[]): number[] {
-  if (others.length === 0) return [Buffer.byteLength(text)];
-  const sets = others.map((other) => new Set(other.match(RUNS)));
-  const isAscii = Buffer.byteLength(text) === text.length;
-  const spans = [];
-  let [common, length] = [true, 0];
-  for (const run of text.match(RUNS) ?? []) {
-    if (sets.every((set) => set.has(run)) !== common) {
-      spans.push(length);
-      [common, length] = [!common, 0];
-    }
-    length += isAscii ? run.length : Buffer.byteLength(run);
-  }
-  return [...spans, length];
 }
 
 function jobsOf(builds: Build[]): Cluster['tests'][number]['jobs'] {

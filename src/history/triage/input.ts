@@ -28,11 +28,11 @@ const PIECE_BYTES = 1 << 16;
 const textOf = (value: unknown): string => (value === undefined || value === null ? '' : String(value));
 const isRow = (value: unknown): value is Row => typeof value === 'object' && value !== null && !Array.isArray(value);
 
-function parse(json: string, where: string): unknown {
+function parse(json: string, path: string, line?: number): unknown {
   try {
     return JSON.parse(json);
   } catch (error) {
-    throw new InputError(`${where} is not JSON: ${(error as Error).message.split('\n')[0]}`);
+    throw new InputError(`${path}${line ? `:${line}` : ''} is not JSON: ${(error as Error).message.split('\n')[0]}`);
   }
 }
 
@@ -87,8 +87,8 @@ export async function readFailedTests(path: string, visit: (test: FailedTest, li
   let [rest, number] = ['', 0];
   const take = (line: string): void => {
     number++;
-    if (line.trim() === '') return;
-    const row = parse(line, `${path}:${number}`);
+    if (!/\S/.test(line)) return;
+    const row = parse(line, path, number);
     if (!isRow(row) || typeof row.build !== 'string') {
       throw new InputError(`${path}:${number} must be an object with "build", "name" and "failure_text"`);
     }
