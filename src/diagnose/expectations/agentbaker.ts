@@ -1,6 +1,4 @@
-import { conditionOf } from '../../evidence/objects/conditions.ts';
 import { printedBy } from '../../evidence/quoted/quoted-objects.ts';
-import { isStartUpTaint } from '../classify/taints.ts';
 import type { Expectation, Intent } from './expectation.ts';
 
 export const NEVER_REGISTERED =
@@ -28,13 +26,9 @@ export const agentBaker: Expectation = {
     }
     const isOwnLog = failure.elapsedMs !== undefined || test.steps.some(({ text }) => text.includes('. Taints: '));
     if (!isOwnLog || !pod || !POD_WAIT.test(failure.message)) return undefined;
-    // The Pod is pinned to the new Node, so what the scheduler says of the cluster's other Nodes is beside the point.
-    const isKeptOff =
-      conditionOf(pod, 'PodScheduled')?.verdict === 'bad' &&
-      node?.field('spec.taints').items.some((taint) => isStartUpTaint(taint.key('key').text ?? ''));
     return {
       meaning: `That ${pod.title} runs on the new Node. The wait for that Node checked only Ready, not its taints.`,
-      questions: isKeptOff ? [] : [{ about: 'ready', subject: pod, window }],
+      questions: [{ about: 'ready', subject: pod, window }],
       missing,
     };
   },

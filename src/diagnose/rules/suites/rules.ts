@@ -2,6 +2,7 @@ import type { Rule } from '../../rule.ts';
 import { JOB_RULES } from '../job/rules.ts';
 import { SYSTEM_RULES } from '../systems/rules.ts';
 import { contestedName } from './contested-name.ts';
+import { podInLogs } from './pod-in-logs.ts';
 import { printedPod } from './printed-pod.ts';
 import { brokenTeardown } from './teardown.ts';
 import { lateArrival, noInterval } from './too-short.ts';
@@ -11,6 +12,7 @@ export const SUITE_RULES: readonly Rule[] = [
   ...JOB_RULES,
   ...SYSTEM_RULES,
   printedPod,
+  podInLogs,
   noInterval,
   lateArrival,
   wrongCount,

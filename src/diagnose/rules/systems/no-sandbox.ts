@@ -1,39 +1,11 @@
 import type { LogEntry } from '../../../evidence/logs/logs.ts';
-import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import { Resource } from '../../../evidence/objects/resource.ts';
-import { printedBy } from '../../../evidence/quoted/quoted-objects.ts';
 import { notInitialized } from '../../causes/node.ts';
 import { classifyPullError, imageIn } from '../../classify/pull-errors.ts';
-import { isStartUpTaint } from '../../classify/taints.ts';
 import type { Finding, Link } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { gist } from '../../wording.ts';
 import { PULL_FAILURES, pullFailure } from '../images/pull-cause.ts';
-
-/** A test printed a Pod that no Node would take, and the one Node that it made for that Pod. */
-export const keptOffPrintedNode = defineRule({
-  name: 'kept-off-printed-node',
-  answers: ['failure'],
-  causes: [],
-  async apply({ test, awaited, window }, { objects, events }): Promise<Finding[] | undefined> {
-    const own = printedBy(test, objects);
-    if (!own || awaited.length > 0) return undefined;
-    const [node, ...otherNodes] = await own.list({ kind: 'Node' });
-    const [pod] = await own.list({ kind: 'Pod' });
-    const scheduled = pod && conditionOf(pod, 'PodScheduled');
-    if (!node || otherNodes.length > 0 || !pod || scheduled?.verdict !== 'bad') return undefined;
-    const refusal = (await events.about(pod)).findLast(({ reason }) => reason === 'FailedScheduling') ?? scheduled;
-    return node.field('spec.taints').items.flatMap((field) => {
-      const taint = field.key('key').text ?? '';
-      const isNamed = refusal.message.includes(taint);
-      // Newer schedulers no longer say which taint.
-      if (!isStartUpTaint(taint) || !(isNamed || refusal.message.includes('untolerated taint(s)'))) return [];
-      const claim = `${pod.title} could not be scheduled, because of ${isNamed ? `the taint ${taint}` : 'a taint'}`;
-      const link: Link = { claim, evidence: [{ ...refusal.cite(), focus: 'taint' }], about: pod, inferred: !isNamed };
-      return [{ links: [link], next: { about: 'untainted', subject: node, taint, window } }];
-    });
-  },
-});
 
 /** The Pod as the kubelet names it in a field, or as containerd does in its message. */
 function podOf(entry: LogEntry, node: Resource): Resource | undefined {
