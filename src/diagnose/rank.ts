@@ -31,6 +31,7 @@ function merits({ cause, confidence, links, affected }: Verdict, window: Span, v
     +namesAFault,
     +accountsForTheWait,
     +!victims.has(refKey(cause.culprit)),
+    +(cause.kind.code !== 'container/crashed'),
     +(confidence === 'proven'),
     affected.length,
     links.length,
@@ -53,7 +54,7 @@ function affectedBy(culprit: ObjectRef | undefined, refs: (ObjectRef | undefined
   return [...unique.values()];
 }
 
-/** Joins the chains that end in the same cause, and orders the causes by proof, share of the wait, victims and depth. */
+/** Joins the chains that end in the same cause, and orders the causes by share of the wait, root before victim, proof, victims and depth. */
 export function rank(answers: readonly Answer[], window: Span): Verdict[] {
   const verdicts = answers.flatMap(({ cause, ...answer }): Verdict[] => {
     if (!cause) return [];

@@ -47,6 +47,8 @@ export const LOOKUP_TEXTS: readonly string[] = [
   'host not found in upstream',
   'DNS resolution failed',
   'bad address ',
+  ': NXDOMAIN',
+  "can't resolve '",
 ];
 
 const anyOf = (texts: readonly string[]): RegExp => new RegExp(texts.map((text) => text.replace(')', '\\)')).join('|'));
@@ -96,6 +98,6 @@ export function signIn(text: string): Sign | undefined {
 /** The name in a failed lookup, in the words of Go, Java, Node.js, curl, nginx, gRPC, MySQL or BusyBox. */
 export function hostLookedUp(text: string): string | undefined {
   const before =
-    /(?:lookup|UnknownHostException:|ENOTFOUND|EAI_AGAIN|resolve host:|in upstream|resolution failed for|server on|bad address) \\?["']?([a-z\d][\w.-]*)/;
+    /(?:lookup|UnknownHostException:|ENOTFOUND|EAI_AGAIN|resolve host:|in upstream|resolution failed for|server on|bad address|can't find|can't resolve) \\?["']?([a-z\d][\w.-]*)/;
   return before.exec(text)?.[1]?.replace(/\.$/, '');
 }

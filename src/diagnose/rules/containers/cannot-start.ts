@@ -54,9 +54,7 @@ async function explainContainer(
     links: [said, ...rest],
     ...finding
   } = await explainWords(pod, container.name, words, window, evidence);
-  const byKubelet = said
-    ? [{ ...said, claim: said.claim.replace(/^It says: (?:Error: )?/, 'The kubelet says: ') }]
-    : [];
+  const byKubelet = said ? [{ ...said, claim: said.claim.replace(/^It says: /, 'The kubelet says: ') }] : [];
   return { ...finding, links: [...links, ...byKubelet, ...rest] };
 }
 

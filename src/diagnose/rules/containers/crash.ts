@@ -12,14 +12,14 @@ import { controllerDown, controllerPanic } from '../../causes/controller.ts';
 import { signIn } from '../../classify/last-words.ts';
 import type { Cause, CauseKind, Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
-import { gist, titleOf } from '../../wording.ts';
+import { titleOf } from '../../wording.ts';
 import { DEPENDENCY_CAUSES, failedCall } from '../dependencies/failed-call.ts';
 import type { Container } from '../workloads/pods.ts';
 import { appOf } from '../workloads/pods.ts';
 import type { Exit } from './exits.ts';
 import { exitLink, exitsOf, isFailing, probeKill } from './exits.ts';
 import type { Words } from './last-words.ts';
-import { lastWords } from './last-words.ts';
+import { lastWords, phrase } from './last-words.ts';
 
 const HOW = new Map<CauseKind, string>([
   [badArgument, 'rejects its command line'],
@@ -29,6 +29,19 @@ const HOW = new Map<CauseKind, string>([
   [containerPanic, 'panics'],
   [controllerPanic, 'panics'],
   [controllerDown, 'lost its leader lease'],
+]);
+
+const FIXES = new Map<CauseKind, (container: string) => string>([
+  [badArgument, (container) => `Correct the command or args of ${container} for this version of its image.`],
+  [
+    portInUse,
+    (container) => `Move ${container}, or whatever holds its port, to another. A Pod's containers share their ports.`,
+  ],
+  [
+    permissionDenied,
+    (container) => `Make runAsUser and fsGroup of ${container} fit the files' owner, or mount a writable volume there.`,
+  ],
+  [crashed, (container) => `Mend what the end of the log of ${container} names.`],
 ]);
 
 export function outOfMemory(pod: Resource, containers: readonly Container[]): Pick<Finding, 'links' | 'cause'> {
@@ -67,7 +80,7 @@ export async function explainWords(
 ): Promise<Finding> {
   const { text, citation, sign } = words;
   const said: Link = {
-    claim: `It says: ${gist(text, sign?.pattern)}`,
+    claim: `${words.isFinal ? 'It says' : 'It seems to end on this'}: ${phrase(words)}`,
     evidence: [citation],
     inferred: !words.isFinal,
   };
@@ -79,13 +92,10 @@ export async function explainWords(
   const kind = isController ? controllerPanic : sign && HOW.has(sign.kind) ? sign.kind : crashed;
   const cause: Cause = {
     kind,
-    summary: `Container ${container} of ${titleOf(pod)} ${HOW.get(kind) ?? 'fails'}: ${gist(text, sign?.pattern)}.`,
+    summary: `Container ${container} of ${titleOf(pod)} ${HOW.get(kind) ?? 'fails'}: ${phrase(words)}.`,
     culprit: pod,
     topic: appOf(pod),
-    fix:
-      kind === badArgument
-        ? `Correct the command or args of container ${container} in ${appOf(pod)} for this version of its image.`
-        : undefined,
+    fix: FIXES.get(kind)?.(`container ${container} in ${appOf(pod)}`),
     pace: 'stuck',
     general: kind === crashed,
   };

@@ -5,6 +5,8 @@ import { badArgument, containerPanic } from '../../causes/container.ts';
 import type { Sign } from '../../classify/last-words.ts';
 import { DRIVER_FRAMES, signIn } from '../../classify/last-words.ts';
 
+import { gist } from '../../wording.ts';
+
 /** `isFinal`: no other error came after it. */
 export type Words = { text: string; citation: Citation; sign?: Sign; isFinal: boolean; file?: LogFile };
 
@@ -13,6 +15,13 @@ const LINES_THAT_MATTER = 30;
 const ERRORS_THAT_MATTER = 4;
 const STACK_LINE = /^\s*$|^\s+(?:at |\.\.\. |File "|\/|-|\w+: )|^goroutine \d|^created by |^[\w./*()[\]-]+\(.*\)$/;
 const ERROR_WORD = /error|exception|fatal|fail|panic|cannot|can't|unable|invalid/i;
+
+const PREAMBLE =
+  /^(?:Caused by: |Error: |[^\n]{0,40}?\d\d:\d\d:\d\d\S* +(?:[A-Z]+ \d+ --- \[[^\]]{0,40}\] \S+ +: |[#*] )?)/;
+
+/** A line of a log for a sentence, without its own time stamp. */
+export const phrase = ({ text, sign }: { text: string; sign?: Sign }): string =>
+  gist(text.replace(PREAMBLE, ''), sign?.pattern, 160);
 
 /** A container's logs, its latest run first. Some dumps have one file for the whole Pod. */
 export function logsOf(pod: ObjectRef, container: string | undefined, logs: Logs): LogFile[] {

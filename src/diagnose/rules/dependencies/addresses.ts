@@ -72,7 +72,9 @@ export async function resolveHost(
   const namespace = labels.length === 1 ? pod.namespace : labels.at(-1);
   const isClusterName =
     labels.length === 1 || /\.svc\b/.test(host) || (labels.length === 2 && namespace === pod.namespace);
-  return { isKnown: isClusterName && !isAlias && (await here.collected('Service', namespace)) };
+  // A namespace with no Services may have no file for them.
+  const isCollected = (await here.collected('Service')) && (await here.collected('Pod', namespace));
+  return { isKnown: isClusterName && !isAlias && isCollected };
 }
 
 const blame = (pod: Resource, problem: string, fix: string): Cause => ({

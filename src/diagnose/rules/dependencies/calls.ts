@@ -7,8 +7,8 @@ import { LOOKUP_TEXTS, REFUSAL_TEXTS, signIn } from '../../classify/last-words.t
 import type { Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
-import { gist, plural } from '../../wording.ts';
-import { logsOf } from '../containers/last-words.ts';
+import { plural } from '../../wording.ts';
+import { logsOf, phrase } from '../containers/last-words.ts';
 import { containersOf, hasEnded, hasRun } from '../workloads/pods.ts';
 import { wrongAddresses } from './addresses.ts';
 import { DEPENDENCY_CAUSES, failedCall } from './failed-call.ts';
@@ -51,7 +51,7 @@ async function errorsWhileReady(pod: Resource, window: Span, evidence: Evidence)
       sign.kind === dnsBroken && last.level !== 'error' && last.error === undefined && !/error/i.test(last.text);
     if (!call || (call.cause?.lead && sign.kind === dnsBroken) || isOptional) continue;
     const said: Link = {
-      claim: `${pod.title} logged ${plural(count, 'time')}: ${gist(last.text, sign.pattern, 140)}`,
+      claim: `${pod.title} logged ${plural(count, 'time')}: ${phrase({ text: last.text, sign })}`,
       evidence: [last.cite(sign.pattern)],
       about: pod,
     };
@@ -74,7 +74,7 @@ async function cutOffFromDns(pod: Resource, symptom: Link, window: Span, evidenc
   if (!last || !sign) return [];
   const finding = await failedLookup(pod, last.text, window, evidence);
   const said: Link = {
-    claim: `Its lookups fail: ${gist(last.text, sign.pattern, 140)}`,
+    claim: `Its lookups fail: ${phrase({ text: last.text, sign })}`,
     evidence: [last.cite(sign.pattern)],
   };
   return finding.links.length > 0 ? [{ ...finding, links: [symptom, said, ...finding.links] }] : [];

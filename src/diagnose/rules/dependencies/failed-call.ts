@@ -5,8 +5,9 @@ import { connectionsExhausted, dependencyAuth, dependencyUnreachable, readOnly }
 import { dnsBroken, unknownAddress } from '../../causes/service.ts';
 import type { Sign } from '../../classify/last-words.ts';
 import type { Cause, CauseKind, Finding, Span } from '../../rule.ts';
-import { gist, listed } from '../../wording.ts';
+import { listed } from '../../wording.ts';
 import { proxyOutages } from '../components/kube-proxy.ts';
+import { phrase } from '../containers/last-words.ts';
 import { appOf, containersOf } from '../workloads/pods.ts';
 import { wrongAddresses } from './addresses.ts';
 import { failedLookup } from './lookups.ts';
@@ -92,7 +93,7 @@ export async function failedCall(
   const problem = sign && PROBLEMS.get(sign.kind);
   if (!sign || !problem) return undefined;
   const { kind } = sign;
-  const summary = `${appOf(client)} ${problem}: ${gist(text, sign.pattern, 140)}.`;
+  const summary = `${appOf(client)} ${problem}: ${phrase({ text, sign })}.`;
   const cause: Cause = { kind, summary, culprit: client, topic: appOf(client), pace: 'stuck' };
   if (!(client instanceof Resource)) return { links: [], cause };
   if (kind === dnsBroken) return failedLookup(client, text, window, evidence);

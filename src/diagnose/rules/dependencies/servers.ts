@@ -93,7 +93,7 @@ export async function serverOf(
   const port = declaredPorts(pod).find((one) => numberOf(one) === sign.port) ?? pod;
   return {
     pod,
-    link: { claim, evidence: [port.cite()], inferred: true },
+    link: { claim, evidence: [port.key('containerPort').cite()], inferred: true },
     isGuess: apps.length > 1 && kin.length !== 1,
   };
 }

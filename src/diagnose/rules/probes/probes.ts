@@ -16,7 +16,7 @@ import { lengthOf, notReadyLink } from '../../window.ts';
 import { gist } from '../../wording.ts';
 import type { Exit, Kill } from '../containers/exits.ts';
 import { exitLink, exitsOf, patienceOf, probeKill } from '../containers/exits.ts';
-import { lastWords } from '../containers/last-words.ts';
+import { lastWords, phrase } from '../containers/last-words.ts';
 import { failedCall } from '../dependencies/failed-call.ts';
 import type { Container } from '../workloads/pods.ts';
 import { appOf, containersOf } from '../workloads/pods.ts';
@@ -29,6 +29,9 @@ const KINDS = {
   kills: { port: livenessPort, protocol: livenessProtocol },
   holdsBack: { port: readinessPort, protocol: readinessProtocol },
 };
+
+/** The default probe allows 20 seconds. */
+const HASTY = 10_000;
 
 const typeOf = ({ probe }: Probed): string => probe.replace('Probe', '');
 const nameOf = (probed: Probed): string =>
@@ -43,7 +46,7 @@ const failureLinks = (probed: Probed, failure?: ProbeFailure): Link[] =>
   failure
     ? [
         {
-          claim: `Its ${typeOf(probed)} probe fails: ${gist(failure.text, undefined, 140) || 'it gives no output'}`,
+          claim: `Its ${typeOf(probed)} probe fails: ${gist(failure.text, /^/, 140) || 'it gives no output'}`,
           evidence: [failure.citation],
         },
       ]
@@ -82,7 +85,7 @@ async function withDeeperCause(
   });
   const own: Finding = { links, next: failures.slice(-1).map(asError), cause: { ...cause, general: true } };
   if (!words) return [own];
-  const said: Link = { claim: `Its log says: ${gist(words.text)}`, evidence: [words.citation], inferred: true };
+  const said: Link = { claim: `Its log says: ${phrase(words)}`, evidence: [words.citation], inferred: true };
   const deeper: Finding = call
     ? { ...call, links: [...links, said, ...call.links] }
     : { links: [...links, said], next: asError(words), onlyIfExplained: true };
@@ -110,7 +113,9 @@ async function killed(
 
   if (exit.seemsOver || (exit.isUp && !citation)) return [];
   const patience = formatDuration(Math.max(1000, patienceOf(container.spec.key(probe))));
-  const isUnanswered = !last || NO_ANSWER.test(last.text);
+  // A program that is still starting may also answer "not yet", but a wrong path or command is never right later.
+  const isHasty = patienceOf(container.spec.key(probe)) <= HASTY && !container.spec.key('startupProbe').exists;
+  const isUnanswered = !last || NO_ANSWER.test(last.text) || (isHasty && !/statuscode: 4|not found/.test(last.text));
   const timing: Link = {
     claim: `The probe may give up as soon as ${patience} after the start`,
     evidence: [container.spec.key(probe).cite()],

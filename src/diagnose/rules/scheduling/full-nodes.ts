@@ -70,7 +70,8 @@ export function refusedByOpenNodes(
     if (!rejection || (shortage && shortage.nodes > rejection.nodes)) continue;
     const rule = path ? pod.key('spec').field(path) : undefined;
     const links = rule?.exists ? [{ claim: `Its spec sets ${path}`, evidence: [rule.cite()] }] : [];
-    return { finding: { links, cause: unplaced(kind, pod, why) }, isFinal: kind === podAffinity };
+    const fix = path && `Relax ${path} in ${appOf(pod)}, run fewer replicas, or add Nodes.`;
+    return { finding: { links, cause: unplaced(kind, pod, why, fix) }, isFinal: kind === podAffinity };
   }
   return shortage && { finding: shortage.finding, isFinal: shortage.share > 1 };
 }

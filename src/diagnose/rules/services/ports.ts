@@ -30,7 +30,8 @@ export function probedPort(probe: Field, pod: Resource): number | undefined {
 }
 
 /** A port given as a flag or a variable: `--port=80`, `-p 80`, `:80`, `0.0.0.0:80`. Another host's address is not one. */
-const OWN_PORT = /(?:^|[=\s]|(?:^|[=\s]|0\.0\.0\.0|\[::\]|127\.0\.0\.1|localhost|\)):)(\d{2,5})(?![\w.])/g;
+const OWN_PORT =
+  /(?:(?:ports?|listen|server|\s-[a-z]?[lp])[=\s]|(?:[=\s]|0\.0\.0\.0|\[::\]|127\.0\.0\.1|localhost|[)+*]):)(\d{2,5})(?![\w.])/gi;
 
 /** Declaring a port is optional, so these count too: the ones that its settings name. */
 export function configuredPorts({ spec }: Container): number[] {
@@ -38,9 +39,8 @@ export function configuredPorts({ spec }: Container): number[] {
     .key('env')
     .items.filter((one) => /PORT|ADDR|LISTEN|BIND|URLS/i.test(one.key('name').text ?? ''));
   const settings = [
-    ...spec.key('command').items,
-    ...spec.key('args').items,
-    ...variables.map((one) => one.key('value')),
+    ...[...spec.key('command').items, ...spec.key('args').items].map(({ text }) => text),
+    ...variables.map((one) => `port=${one.key('value').text}`),
   ];
-  return settings.flatMap(({ text = '' }) => [...text.matchAll(OWN_PORT)].map(([, port]) => Number(port)));
+  return [...settings.join(' ').matchAll(OWN_PORT)].map(([, port]) => Number(port));
 }

@@ -41,6 +41,8 @@ async function explainPod(
   const [pod, last] = [{ kind: 'Pod', namespace, name }, errors.at(-1)];
   if (!last) return undefined;
   const text = last.error ?? last.text;
+  // A Pod that has a log got its volumes in the end.
+  if (text.includes('MountVolume') && evidence.logs.files({ pod: name }).length > 0) return undefined;
   const failing = (claim: string, entry = last): Link => ({ claim, evidence: [entry.cite('err=')], about: pod });
   const blamed = { culprit: pod, topic: appOf(pod), pace: 'stuck' } as const;
   const container = /restarting failed container=([\w-]+)/.exec(text)?.[1];

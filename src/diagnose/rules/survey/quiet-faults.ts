@@ -36,12 +36,20 @@ export async function stoppedUnits(evidence: Evidence): Promise<Finding[]> {
   return [...findings, ...[(await stoppedSchedulers(evidence)) ?? []].flat()];
 }
 
-/** An autoscaler that may go down to zero puts a workload there on purpose. */
-async function isIdle(workload: Resource, { objects }: Evidence): Promise<boolean> {
-  if (Object.keys({ ...workload.labels, ...workload.annotations }).some((key) => /knative|keda|idling/.test(key)))
-    return true;
-  const scalers = await objects.beside(workload).list({ kind: 'ScaledObject', namespace: workload.namespace });
-  return scalers.some((scaler) => scaler.field('spec.scaleTargetRef.name').text === workload.name);
+/** A workload may rest at zero on purpose. It is missed if it was scaled down lately, by no autoscaler, or is called. */
+async function isAtRest(workload: Resource, service: Resource, { objects, events }: Evidence): Promise<boolean> {
+  if (workload.field('spec.replicas').number !== 0) return false;
+  const list = (kind: string): Promise<Resource[]> =>
+    objects.beside(workload).list({ kind, namespace: workload.namespace });
+  const isAutoscaled =
+    Object.keys({ ...workload.labels, ...workload.annotations }).some((key) => /knative|keda|idling/.test(key)) ||
+    (await list('ScaledObject')).some((scaler) => scaler.field('spec.scaleTargetRef.name').text === workload.name);
+  if (isAutoscaled) return true;
+  const wasRunning = (await events.about(workload)).some(({ message }) => /^Scaled down|^delete Pod/i.test(message));
+  if (wasRunning) return false;
+  for (const pod of (await list('Pod')).slice(0, MOST_COMPARED))
+    if ((await addressesOf(pod, objects)).some(({ host }) => host.split('.', 1)[0] === service.name)) return false;
+  return true;
 }
 
 async function brokenRoutes(services: readonly Resource[], window: Span, evidence: Evidence): Promise<Finding[]> {
@@ -51,7 +59,7 @@ async function brokenRoutes(services: readonly Resource[], window: Span, evidenc
     const isEmpty = (await podsBehind(service, evidence.objects)).length === 0;
     if (isEmpty && ++compared > MOST_COMPARED) continue;
     const [workload] = isEmpty ? await workloadsBehind(service, evidence.objects) : [];
-    if (workload && (await isIdle(workload, evidence))) continue;
+    if (workload && (await isAtRest(workload, service, evidence))) continue;
     for (const finding of await brokenRoute(service, window, evidence))
       if (!finding.cause?.lead) findings.push(finding.cause ? finding : { ...finding, onlyIfExplained: true });
   }

@@ -40,8 +40,8 @@ async function questionOf(subject: Resource, window: Span, evidence: Evidence): 
       : undefined;
   const asked: Finding = { links: [], next: { about: 'ready', subject, window } };
   // A Ready Node may be under pressure, and a Ready Pod between two crashes.
-  if (kind === 'Node') return asked;
   const { state } = healthOf(subject);
+  if (kind === 'Node') return { ...asked, onlyIfExplained: state !== 'not-ready' };
   if (state === 'ready' || state === 'unknown')
     return kind === 'Pod' && exitsOf(subject, window).length > 0 ? { ...asked, onlyIfExplained: true } : undefined;
   const isByDesign =

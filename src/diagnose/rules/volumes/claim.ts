@@ -89,7 +89,14 @@ function nearestVolume(claim: Resource, volumes: readonly Resource[]): Finding |
     all.reduce((sum, { kind }) => sum + (kind === storageClass || kind === alreadyBound ? 1.5 : 1), 0);
   const [nearest] = volumes.map((volume) => mismatches(claim, volume)).sort((a, b) => distance(a) - distance(b));
   const [first] = nearest ?? [];
-  return first && unbound(claim, first.kind, first.why, { evidence: first.fields.map((field) => field.cite()) });
+  if (!first) return undefined;
+  const evidence = first.fields.map((field) => field.cite());
+  const path = first.fields[0]?.path.join('.');
+  const fix =
+    first.kind === alreadyBound
+      ? `Create a volume for ${claim.title}, or free the one that is taken.`
+      : `Change ${path} in ${claim.title}, or create a volume that fits it.`;
+  return unbound(claim, first.kind, first.why, { evidence }, fix);
 }
 
 async function notProvisioned(

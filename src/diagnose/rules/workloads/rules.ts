@@ -5,6 +5,7 @@ import { noScheduler } from '../components/scheduler.ts';
 import { hostUnits } from '../components/units.ts';
 import { cannotStart, runtimeError } from '../containers/cannot-start.ts';
 import { crash } from '../containers/crash.ts';
+import { endlessInit } from '../containers/init.ts';
 import { calls } from '../dependencies/calls.ts';
 import { probes } from '../probes/probes.ts';
 import { unschedulable } from '../scheduling/unschedulable.ts';
@@ -29,6 +30,7 @@ export const WORKLOAD_RULES: readonly Rule[] = [
   mount,
   cannotStart,
   crash,
+  endlessInit,
   probes,
   calls,
   unreachedPod,
