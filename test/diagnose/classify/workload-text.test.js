@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { hostLookedUp } from '../../../src/diagnose/classify/last-words.ts';
 import { quantity } from '../../../src/diagnose/classify/quantity.ts';
 import { rejectionsIn } from '../../../src/diagnose/classify/scheduler-messages.ts';
-import { isNearly } from '../../../src/diagnose/classify/spelling.ts';
+import { isNearly, lettersOf } from '../../../src/diagnose/classify/spelling.ts';
 
 const SEEDED = { seed: 1, numRuns: 200 };
 
@@ -49,10 +49,12 @@ it.each([
 });
 
 it('tells a slip from another name', () => {
-  expect(['cart-service', 'cartservices', 'cratservice'].map((name) => isNearly(name, 'cartservice'))).toEqual([
-    true,
-    true,
-    true,
+  expect(
+    ['cart-service', 'cartservices', 'cratservice'].map((name) => isNearly(lettersOf(name), 'cartservice')),
+  ).toEqual([true, true, true]);
+  expect(['mailservice', 'cart', ''].map((name) => isNearly(lettersOf(name), 'cartservice'))).toEqual([
+    false,
+    false,
+    false,
   ]);
-  expect(['mailservice', 'cart', ''].map((name) => isNearly(name, 'cartservice'))).toEqual([false, false, false]);
 });

@@ -4,11 +4,11 @@ import type { Objects } from '../../../evidence/objects/objects.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { serviceQuota } from '../../causes/quota.ts';
 import { unknownAddress } from '../../causes/service.ts';
-import { isNearly } from '../../classify/spelling.ts';
 import type { Cause, Finding, Link } from '../../rule.ts';
 import { listed } from '../../wording.ts';
 import { allowances, refusedByQuota } from '../admission/quota.ts';
 import { appOf, containersOf } from '../workloads/pods.ts';
+import { lookalikeOf, resolveHost } from './service-names.ts';
 
 /** `setting` is the variable or flag that holds it. */
 export type Address = { host: string; port?: number; setting: string; field: Field };
@@ -47,36 +47,6 @@ export async function addressesOf(pod: Resource, objects: Objects): Promise<Addr
   return found;
 }
 
-/**
- * The Service that a host name stands for. `isKnown`: it is a cluster name in a namespace whose Services were
- * collected, so that no Service means no such name.
- */
-export async function resolveHost(
-  host: string,
-  pod: Resource,
-  objects: Objects,
-): Promise<{ service?: Resource; isKnown: boolean }> {
-  const here = objects.beside(pod);
-  const labels = host.replace(/\.svc(?:\..*)?$/, '').split('.');
-  const readings = [
-    [labels.at(-2), labels.at(-1)],
-    [labels.at(-1), pod.namespace],
-  ];
-  for (const [name, namespace] of readings) {
-    const service = name ? await here.get({ kind: 'Service', namespace, name }) : undefined;
-    if (service) return { service, isKnown: true };
-  }
-  const isAlias = pod
-    .field('spec.hostAliases')
-    .items.some((alias) => alias.key('hostnames').items.some(({ text }) => text === host));
-  const namespace = labels.length === 1 ? pod.namespace : labels.at(-1);
-  const isClusterName =
-    labels.length === 1 || /\.svc\b/.test(host) || (labels.length === 2 && namespace === pod.namespace);
-  // A namespace with no Services may have no file for them.
-  const isCollected = (await here.collected('Service')) && (await here.collected('Pod', namespace));
-  return { isKnown: isClusterName && !isAlias && isCollected };
-}
-
 const blame = (pod: Resource, problem: string, fix: string): Cause => ({
   kind: unknownAddress,
   summary: `${appOf(pod)} calls ${problem}.`,
@@ -92,26 +62,10 @@ const settingLink = (pod: Resource, { host, port, setting, field }: Address): Li
   about: pod,
 });
 
-export async function lookalikeOf(
-  host: string,
-  pod: Resource,
-  objects: Objects,
-  address?: Address,
-): Promise<Resource | undefined> {
-  const services = await objects.beside(pod).list({ kind: 'Service', namespace: pod.namespace });
-  const name = host.split('.', 1)[0] ?? '';
-  // A variable is usually named after the Service that it should hold: CART_SERVICE_ADDR.
-  const named = address?.setting
-    .replace(/[_-]?(?:ADDR(?:ESS)?|HOST|URL|ENDPOINT)$/i, '')
-    .replace(/[^a-z\d]/gi, '')
-    .toLowerCase();
-  return services.find((one) => isNearly(name, one.name) || one.name.replaceAll('-', '') === named);
-}
-
 /** No Service has this name. If the namespace may have no more Services, that is why. */
 export async function noSuchService(host: string, pod: Resource, { objects }: Evidence): Promise<Finding> {
   const address = (await addressesOf(pod, objects)).find((one) => one.host === host);
-  const lookalike = await lookalikeOf(host, pod, objects, address);
+  const lookalike = await lookalikeOf(host, pod, objects, address?.setting);
   const links = address ? [settingLink(pod, address)] : [];
   const [quota] = await allowances(pod, serviceQuota, objects);
   if (!lookalike && quota && quota.room <= 0) return refusedByQuota(quota, `Service ${host}`, links);
@@ -135,7 +89,7 @@ export async function wrongAddresses(pod: Resource, evidence: Evidence): Promise
     const { host, port, setting } = address;
     const { service, isKnown } = await resolveHost(host, pod, evidence.objects);
     if (!service) {
-      if (isKnown && (await lookalikeOf(host, pod, evidence.objects, address)))
+      if (isKnown && (await lookalikeOf(host, pod, evidence.objects, setting)))
         findings.push(await noSuchService(host, pod, evidence));
       continue;
     }

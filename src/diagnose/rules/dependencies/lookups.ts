@@ -7,7 +7,8 @@ import type { Cause, Finding, Question, Span } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { listed } from '../../wording.ts';
 import { appOf, representatives, withLabels } from '../workloads/pods.ts';
-import { lookalikeOf, noSuchService, resolveHost } from './addresses.ts';
+import { noSuchService } from './addresses.ts';
+import { lookalikeOf, resolveHost } from './service-names.ts';
 
 const RESOLVER_FAILED = /i\/o timeout|connection refused|server misbehaving|EAI_AGAIN|Temporary failure|Try again/i;
 

@@ -9,7 +9,8 @@ import { logsOf } from '../containers/last-words.ts';
 import { podsBehind } from '../services/backends.ts';
 import { declaredPorts, numberOf } from '../services/ports.ts';
 import { appOf } from '../workloads/pods.ts';
-import { addressesOf, resolveHost } from './addresses.ts';
+import { addressesOf } from './addresses.ts';
+import { resolveHost } from './service-names.ts';
 
 export const serves = (pod: Resource, port?: number): boolean =>
   declaredPorts(pod).some((one) => numberOf(one) === port);

@@ -3,7 +3,7 @@ import type { Objects } from '../../../evidence/objects/objects.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { serviceProtocol, serviceSelector, targetPort } from '../../causes/service.ts';
 import { describeLabels } from '../../classify/selectors.ts';
-import { isNearly } from '../../classify/spelling.ts';
+import { isNearly, lettersOf } from '../../classify/spelling.ts';
 import type { Cause, CauseKind, Finding } from '../../rule.ts';
 import { listed } from '../../wording.ts';
 import { appOf, containersOf, hasEnded } from '../workloads/pods.ts';
@@ -33,7 +33,8 @@ async function intendedPod(service: Resource, objects: Objects): Promise<Resourc
   const targets = service.field('spec.ports').items.map(targetOf);
   for (const pod of pods) {
     const resembles = wanted.some(
-      ([key, value]) => Object.values(pod.labels).includes(value) || isNearly(value, pod.labels[key] ?? ''),
+      ([key, value]) =>
+        Object.values(pod.labels).includes(value) || isNearly(lettersOf(value), lettersOf(pod.labels[key] ?? '')),
     );
     const serves =
       resembles &&

@@ -100,6 +100,7 @@ async function failingCallers(pods: readonly Resource[], window: Span, evidence:
   for (const pod of ready.values()) if (complaining.has(pod)) suspects.set(appKey(pod), pod);
   let compared = 0;
   for (const [key, pod] of new Map([...ready.values()].map((one) => [appKey(one), one]))) {
+    if (suspects.size >= MOST_COMPARED) break;
     if (suspects.has(key) || (await addressesOf(pod, evidence.objects)).length === 0 || ++compared > 10 * MOST_COMPARED)
       continue;
     if ((await wrongAddresses(pod, evidence)).length > 0) suspects.set(key, pod);
