@@ -150,6 +150,21 @@ async function investigateWithoutTest(run: Run, extensions: Extensions): Promise
   return jobFailed ? [job] : [];
 }
 
+/** Tests failed, and the job may have too: one package did not build while another ran, or it was stopped midway. */
+async function jobBesideFailures(
+  run: Run,
+  found: readonly Investigation[],
+  extensions: Extensions,
+): Promise<Investigation[]> {
+  const didNotBuild = run.tests.suiteFailures.length > 0;
+  const wasStopped = run.at().job.podTrouble || found.some(({ attempt }) => attempt?.failure.state === 'interrupted');
+  if (!didNotBuild && !wasStopped) return [];
+  const job = await conclude(await briefWithoutTest('job', run), extensions);
+  // A failed command at the end of the log is only the runner reporting those tests.
+  const verdicts = job.verdicts.filter(({ cause }) => didNotBuild || /job-timeout|pod-lost/.test(cause.kind.code));
+  return verdicts.length > 0 ? [{ ...job, verdicts }] : [];
+}
+
 /** Every failure of a run, the first real one first, and flaked attempts too. */
 export async function investigate(run: Run, extensions: Extensions = {}): Promise<Investigation[]> {
   const tests = run.tests.tests.filter(
@@ -166,8 +181,5 @@ export async function investigate(run: Run, extensions: Extensions = {}): Promis
   const isRealFailure = ({ attempt }: Investigation): boolean =>
     attempt?.test.status !== 'flaked' && attempt?.failure.state !== 'interrupted';
   if (!found.some(isRealFailure)) return [...(await investigateWithoutTest(run, extensions)), ...found];
-  // One package may have failed to build while another ran its tests.
-  const job =
-    run.tests.suiteFailures.length > 0 ? [await conclude(await briefWithoutTest('job', run), extensions)] : [];
-  return [...found, ...job.filter(({ verdicts }) => verdicts.length > 0)];
+  return [...found, ...(await jobBesideFailures(run, found, extensions))];
 }

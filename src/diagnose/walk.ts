@@ -1,5 +1,6 @@
 import type { Evidence } from '../evidence/evidence.ts';
 import type { FieldChange } from '../evidence/objects/changes.ts';
+import { redactText } from '../redact/text.ts';
 import type { Cause, Finding, Link, Question, Rule } from './rule.ts';
 
 /** One path from a question down to a cause, or to where the artifacts end. */
@@ -84,7 +85,9 @@ export function walker(rules: readonly Rule[], evidence: Evidence): (question: Q
     return answers;
   }
 
-  async function answer(question: Question): Promise<Answer[]> {
+  async function answer(asked: Question): Promise<Answer[]> {
+    // Rules take error text apart, and half a secret would no longer be recognised.
+    const question = asked.about === 'error' ? { ...asked, text: redactText(asked.text) } : asked;
     const key = keyOf(question);
     const known = answered.get(key);
     if (known) return known;
