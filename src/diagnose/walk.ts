@@ -9,7 +9,7 @@ export type Answer = { links: Link[]; cause?: Cause; missing: string[]; avoid: s
 const DEEPEST = 16;
 const MOST_ANSWERS = 200;
 
-export const isFirm = ({ cause }: Answer): boolean => cause !== undefined && !cause.lead;
+const isFirm = ({ cause }: Answer): boolean => cause !== undefined && !cause.lead;
 
 const namesFault = (answer: Answer): boolean => isFirm(answer) && !answer.cause?.kind.code.startsWith('test/');
 

@@ -32,7 +32,7 @@ export function isTrueCitation(files, { path, line, quote }) {
   );
 }
 
-export function citationsIn(value) {
+function citationsIn(value) {
   if (typeof value !== 'object' || value === null) return [];
   return 'quote' in value ? [value] : Object.values(value).flatMap(citationsIn);
 }

@@ -22,7 +22,7 @@ function spellings(words: string[]): string[] {
 }
 
 /** Everything in `text` that could name an object: `ns/name`, `Kind/name`, a quoted name, or a word after a kind. */
-export function mentionsIn(text: string): Mention[] {
+function mentionsIn(text: string): Mention[] {
   const words = text.split(/\s+/, MOST_WORDS);
   return words.flatMap((word, index) => {
     const [, kind, namespace, name] = TOKEN.exec(word) ?? [];

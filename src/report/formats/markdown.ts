@@ -28,7 +28,7 @@ function citationLine({ path, line, quote, url }: ReportCitation): string {
   return `   - ${linked(code(`${place}:${line}`), url)}: ${code(quote)}`;
 }
 
-export function chainMarkdown(chain: readonly ChainLink[]): string {
+function chainMarkdown(chain: readonly ChainLink[]): string {
   return chain
     .flatMap(({ claim, inferred, evidence }) => [
       `1. ${prose(claim)}${inferred ? ' *(inferred)*' : ''}`,
@@ -77,7 +77,7 @@ function timelineTable(failure: Failure): string {
 }
 
 /** One failure as a section of an issue. `sharing` are other failures with the same cause. */
-export function failureMarkdown(failure: Failure, sharing: readonly Failure[] = []): string {
+function failureMarkdown(failure: Failure, sharing: readonly Failure[] = []): string {
   const where = whereLine(failure);
   return [
     `### ${failure.status === 'flaked' ? '↺' : '✗'} ${prose(titleOf(failure))}`,

@@ -3,7 +3,7 @@ import type { Failure, Moment, Report } from '../schema.ts';
 
 /** What every format says in the same words. */
 
-export function testCounts({ tests }: Report): string {
+function testCounts({ tests }: Report): string {
   const counts = (['failed', 'flaked', 'passed', 'skipped'] as const).filter((status) => tests[status] > 0);
   return counts.map((status) => `${tests[status]} ${status}`).join(', ');
 }
