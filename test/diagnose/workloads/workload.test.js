@@ -59,6 +59,16 @@ describe('a workload', () => {
     expect((await waitedFor([web])).cause).toBeUndefined();
   });
 
+  it('compares a quota with the Pods of a kind that keeps no refusal', async () => {
+    const db = workload('StatefulSet', 'db', {
+      podSpec: { containers: [{ resources: { requests: { cpu: '300m' } } }] },
+    });
+    const quota = (used) =>
+      object('ResourceQuota', 'shop/caps', { status: { hard: { cpu: '1' }, used: { cpu: used } } });
+    expect(await waitedFor([db, quota('800m')])).toMatchObject({ cause: 'quota/cpu', confidence: 'likely' });
+    expect((await waitedFor([db, quota('700m')])).cause).toBeUndefined();
+  });
+
   it('says that it is scaled to zero', async () => {
     const found = await waitedFor([deployment('web', { replicas: 0 })]);
     expect(found).toMatchObject({ cause: 'config/zero-replicas', blamed: 'Deployment/web' });

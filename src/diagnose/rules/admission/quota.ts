@@ -51,7 +51,7 @@ export function refusedByQuota({ quota, resource, hard }: Allowance, what: strin
       summary: `${state}, which leaves no room for ${what}.`,
       culprit: quota,
       topic: resource,
-      fix: `Raise ${resource} in ${quota.title}, then create ${what} again.`,
+      fix: `Raise ${resource} in ${quota.title}, so that ${what} can be created.`,
       pace: 'stuck',
     },
   };

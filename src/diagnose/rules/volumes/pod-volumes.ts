@@ -61,7 +61,9 @@ async function explainUse(
   };
   if (claim) {
     if (claim.deletingSince) return [{ links: [needs], next: { about: 'gone', subject: claim, window } }];
-    const isAtWork = said || claim.annotations['volume.kubernetes.io/selected-node'];
+    // A dump made from `kubectl describe` may say that the Pod is unscheduled, and not why.
+    const isUnexplained = (await schedulerWord(pod, evidence))?.message === '';
+    const isAtWork = said || isUnexplained || claim.annotations['volume.kubernetes.io/selected-node'];
     return claim.field('status.phase').text === 'Bound' || !isAtWork
       ? []
       : [{ links: [needs], next: { about: 'ready', subject: claim, window } }];

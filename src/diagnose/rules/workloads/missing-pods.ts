@@ -3,11 +3,17 @@ import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { missingServiceAccount } from '../../causes/config.ts';
 import { controllerError } from '../../causes/controller.ts';
+import { cpuQuota, memoryQuota, podQuota } from '../../causes/quota.ts';
+import { quantity } from '../../classify/quantity.ts';
 import { innermost } from '../../classify/volatile.ts';
 import type { Finding, Span } from '../../rule.ts';
 import { shareOf } from '../../window.ts';
 import { gist } from '../../wording.ts';
 import { absentObject } from '../admission/absent-object.ts';
+import { allowances, refusedByQuota } from '../admission/quota.ts';
+
+const isScoped = (quota: Resource): boolean =>
+  quota.field('spec.scopes').exists || quota.field('spec.scopeSelector').exists;
 
 function wantedPods(creator: Resource): number {
   if (creator.kind === 'DaemonSet') return creator.field('status.desiredNumberScheduled').number ?? 1;
@@ -26,6 +32,27 @@ async function absentAccount(creator: Resource, { objects }: Evidence): Promise<
       cause: absentObject(missingServiceAccount, ref, creator),
     },
   ];
+}
+
+/** Only a ReplicaSet keeps a refusal in its status. For the other kinds, with no Events, the quota has to be compared. */
+async function exhaustedQuota(creator: Resource, { objects }: Evidence): Promise<Finding[]> {
+  const containers = creator.field('spec.template.spec.containers').items;
+  const needOf = (resource: string): number => {
+    if (resource.endsWith('pods')) return 1;
+    const path = resource.includes('.') ? resource : `requests.${resource}`;
+    return containers.reduce((sum, one) => sum + quantity(one.field(`resources.${path}`).text), 0);
+  };
+  const limits = await Promise.all([podQuota, cpuQuota, memoryQuota].map((kind) => allowances(creator, kind, objects)));
+  // A scoped quota counts only some Pods, and sums of decimal fractions are not exact.
+  const tight = limits
+    .flat()
+    .find(({ quota, resource, room }) => !isScoped(quota) && needOf(resource) > Math.max(0, room) + 1e-6);
+  const short = {
+    claim: `${creator.title} has too few Pods`,
+    evidence: [creator.key('status').cite()],
+    about: creator,
+  };
+  return tight ? [refusedByQuota(tight, `a Pod of ${creator.name}`, [short])] : [];
 }
 
 /** Why a ReplicaSet, StatefulSet, DaemonSet or Job had too few Pods. Nothing if it had enough, or does not say. */
@@ -47,7 +74,7 @@ export async function missingPods(
   const failure = conditionOf(creator, 'ReplicaFailure');
   const isCurrent = event && (!isShort || (event.last ?? window.to) >= lastCreated - 1000);
   const refusal = failure?.verdict === 'bad' && failure.message ? failure : isCurrent ? event : undefined;
-  if (!refusal) return pods.length === 0 ? absentAccount(creator, evidence) : [];
+  if (!refusal) return [...(await absentAccount(creator, evidence)), ...(await exhaustedQuota(creator, evidence))];
   const text = refusal.message.replace(/^(?:\(combined from similar events\): )?(?:Error creating: )?/, '');
   const reason = gist(text.replace(/^.{0,600}? is forbidden: /, ''));
   return [
