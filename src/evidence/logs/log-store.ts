@@ -10,6 +10,8 @@ import type { Block, RawEntry } from './scan.ts';
 import { blocksOf, entriesIn, finderOf, lastEntries } from './scan.ts';
 import { MOST_HITS, sharedScan } from './shared-scan.ts';
 
+/** Finding a log's end takes a pass over it, so one tail serves all who want no more than this. */
+const LONGEST_USUAL_TAIL = 50;
 const FILES_AT_ONCE = 8;
 const ENTRIES_THAT_SHOW_THE_ZONE = 20;
 
@@ -48,10 +50,12 @@ export function logStore(all: readonly LogFile[], files: Files): (near: number) 
 
   const scannerOf = memoised((file: LogFile) => sharedScan(() => blocks(file)));
 
+  const cutShort = new Set<LogFile>();
   const tailOf = memoised((file: LogFile) =>
     memoised(async (count: number): Promise<RawEntry[]> => {
       let ends: Block[] = [];
       for await (const block of blocks(file)) ends = [...ends.slice(-3), lastEntries(block, count)];
+      if (ends.length > 0 && ends.at(-1)?.bytes.at(-1) !== 10) cutShort.add(file);
       return ends.flatMap((block) => [...entriesIn(block, finderOf([]))]).slice(-count);
     }),
   );
@@ -120,8 +124,13 @@ export function logStore(all: readonly LogFile[], files: Files): (near: number) 
       async head(file: LogFile, count: number): Promise<LogEntry[]> {
         return (await firstEntries(file, count)).map(await readerOf(file));
       },
+      async isCutShort(file: LogFile): Promise<boolean> {
+        await tailOf(file)(LONGEST_USUAL_TAIL);
+        if (cutShort.has(file)) files.warn(file.path, 'its last line is unfinished, so it may be cut short');
+        return cutShort.has(file);
+      },
       async tail(file: LogFile, count: number): Promise<LogEntry[]> {
-        return (await tailOf(file)(count)).map(await readerOf(file));
+        return (await tailOf(file)(Math.max(count, LONGEST_USUAL_TAIL))).slice(-count).map(await readerOf(file));
       },
     };
   };

@@ -60,4 +60,6 @@ export type Logs = {
   search(files: readonly LogFile[], query: LogQuery): Promise<LogEntry[]>;
   head(file: LogFile, count: number): Promise<LogEntry[]>;
   tail(file: LogFile, count: number): Promise<LogEntry[]>;
+  /** It stops in the middle of a line, so its end is not the end of what was logged. */
+  isCutShort(file: LogFile): Promise<boolean>;
 };

@@ -15,6 +15,8 @@ export type IndexedFile = ObjectFile & { path: string };
 /** Every version of every object that matches, from only the files that could hold one. */
 export type ObjectIndex = {
   files: readonly IndexedFile[];
+  /** The files whose path says that they hold this kind. */
+  ofKind(kind: string): readonly IndexedFile[];
   damaged: ReadonlySet<IndexedFile>;
   find(query: ObjectQuery, dump?: Dump): Promise<Resource[]>;
 };
@@ -22,7 +24,7 @@ export type ObjectIndex = {
 type Contents = { all: Resource[]; named(name: string): Resource[]; linkedTo(name: string): Resource[] };
 
 /** The same for `Policy`, `policies` and `pod-disruption-budgets`-style spellings of one kind. */
-export const kindKey = memoised((kind: string): string =>
+const kindKey = memoised((kind: string): string =>
   kind
     .toLowerCase()
     .replace(/[-_]|[es]+$/g, '')
@@ -76,6 +78,7 @@ function cameFromServer(resource: Resource): boolean {
 export function objectIndex(indexed: readonly IndexedFile[], files: Files): ObjectIndex {
   const inNamespace = grouped(indexed, (file) => [file.namespace]);
   const ofKind = grouped(indexed, (file) => [file.kind && kindKey(file.kind)]);
+  const named = grouped(indexed, (file) => [file.name]);
   const damaged = new Set<IndexedFile>();
   const smallText = memoised((file: IndexedFile) => files.text(file.path));
 
@@ -116,21 +119,31 @@ export function objectIndex(indexed: readonly IndexedFile[], files: Files): Obje
 
   function candidates({ kind, namespace, name }: ObjectQuery, dump?: Dump): IndexedFile[] {
     const key = kind && kindKey(kind);
-    let near = indexed;
-    if (namespace) near = [...inNamespace(namespace), ...inNamespace(undefined)];
-    else if (key) near = [...ofKind(key), ...ofKind(undefined)];
-    return near.filter(
-      (file) =>
-        (!dump || file.dump.id === dump.id) &&
-        (!name || !file.name || file.name === name) &&
-        (!file.kind || (key ? kindKey(file.kind) === key : kindKey(file.kind) !== 'event')) &&
-        // A file of one named object, in no namespace's folder, holds a cluster-scoped one.
-        !(namespace && file.name && !file.namespace),
-    );
+    // The shortest of the lists that could hold it. A file whose path leaves something open is in every such list.
+    const lists = [
+      [indexed],
+      ...(namespace ? [[inNamespace(namespace), inNamespace(undefined)]] : []),
+      ...(key ? [[ofKind(key), ofKind(undefined)]] : []),
+      ...(name ? [[named(name), named(undefined)]] : []),
+    ];
+    const size = (parts: (readonly IndexedFile[])[]): number => parts.reduce((sum, { length }) => sum + length, 0);
+    return lists
+      .reduce((a, b) => (size(b) < size(a) ? b : a))
+      .flat()
+      .filter(
+        (file) =>
+          (!namespace || (file.namespace ?? namespace) === namespace) &&
+          (!dump || file.dump.id === dump.id) &&
+          (!name || !file.name || file.name === name) &&
+          (!file.kind || (key ? kindKey(file.kind) === key : kindKey(file.kind) !== 'event')) &&
+          // A file of one named object, in no namespace's folder, holds a cluster-scoped one.
+          !(namespace && file.name && !file.namespace),
+      );
   }
 
   return {
     files: indexed,
+    ofKind: (kind) => ofKind(kindKey(kind)),
     damaged,
     find: async (query, dump) => (await Promise.all(candidates(query, dump).map((file) => findIn(file, query)))).flat(),
   };

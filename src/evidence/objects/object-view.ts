@@ -2,7 +2,6 @@ import { groupBy } from '../../formats/group-by.ts';
 import { memoised } from '../memoised.ts';
 import type { Field } from './field.ts';
 import type { ObjectIndex } from './object-index.ts';
-import { kindKey } from './object-index.ts';
 import type { ObjectQuery, Objects } from './objects.ts';
 import type { Dump, ObjectRef, Resource } from './resource.ts';
 
@@ -121,12 +120,9 @@ export function objectsAt(index: ObjectIndex, collected: readonly CollectedKinds
             (one) => one.kinds.includes(kind) && (!namespace || (one.namespaces?.includes(namespace) ?? true)),
           );
         }
-        const hasFile = index.files.some(
-          (file) =>
-            isHere(file) &&
-            kindKey(file.kind ?? '') === kindKey(kind) &&
-            (!namespace || (file.namespace ?? namespace) === namespace),
-        );
+        const hasFile = index
+          .ofKind(kind)
+          .some((file) => isHere(file) && (!namespace || (file.namespace ?? namespace) === namespace));
         return hasFile || (await list({ kind, namespace })).some(({ origin }) => isHere(origin));
       },
     };
