@@ -5,12 +5,14 @@ import type { Resource } from '../evidence/objects/resource.ts';
 
 export const CLUSTER_API = 'cluster.x-k8s.io';
 
-export const isClusterApi = ({ group }: Resource): boolean => group.endsWith(CLUSTER_API);
+type Kind = { group: string; kind: string };
 
-export const isControlPlane = ({ group, kind }: Resource): boolean =>
+export const isClusterApi = ({ group }: Kind): boolean => group.endsWith(CLUSTER_API);
+
+export const isControlPlane = ({ group, kind }: Kind): boolean =>
   group === `controlplane.${CLUSTER_API}` && kind.endsWith('ControlPlane');
 
-export const isMachineGroup = (resource: Resource): boolean =>
+export const isMachineGroup = (resource: Kind): boolean =>
   isControlPlane(resource) || (isClusterApi(resource) && /^Machine(?:Deployment|Set|Pool)$/.test(resource.kind));
 
 export async function clusterOf(resource: Resource, objects: Objects): Promise<Resource | undefined> {

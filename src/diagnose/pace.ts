@@ -26,8 +26,15 @@ function lastProgress(links: readonly Link[], window: Span): number {
 }
 
 /** Slow or stuck: would more time have helped? The rule that names the cause knows; this says how it shows. */
-export function paceOf({ verdicts: [best], window, isTimed }: Investigation): Pace {
+export function paceOf({ of, verdicts: [best], window, isTimed }: Investigation): Pace {
   if (!best?.cause.pace || best.confidence === 'possible') return { pace: 'unknown' };
+  if (of === 'dump') {
+    const reason =
+      best.cause.pace === 'slow'
+        ? 'Slow, not stuck: it was still under way when the dump was taken.'
+        : 'Stuck, not slow: more time will not help.';
+    return { pace: best.cause.pace, reason };
+  }
   if (best.cause.pace === 'slow') {
     return {
       pace: 'slow',

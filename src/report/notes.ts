@@ -1,6 +1,7 @@
 import type { Investigation } from '../diagnose/investigate.ts';
 import type { Answer } from '../diagnose/walk.ts';
 import { gist } from '../diagnose/wording.ts';
+import { Resource } from '../evidence/objects/resource.ts';
 import { formatDuration } from '../formats/go-duration.ts';
 
 const CLEANUP_PHASE = /After|Cleanup/;
@@ -44,6 +45,9 @@ export function missingOf(
   const isDecided = verdicts[0] !== undefined && verdicts[0].confidence !== 'possible';
   const named = [...new Set([...(furthest?.missing ?? []), ...(isDecided ? [] : (intent.missing ?? []))])];
   if (isDecided || named.length > 0 || attempt?.failure.state === 'interrupted') return named;
+  const isRecorded = furthest?.links.some(
+    ({ about }) => about instanceof Resource && about.origin.seenAt !== undefined,
+  );
   if (of === 'job') return ["The job's console log, whole, and its podinfo.json."];
   if (evidence.objects.dumps.every(({ stage }) => stage === 'quoted')) {
     return [
@@ -55,6 +59,9 @@ export function missingOf(
       'The object that the test checked: neither the message nor the last step names one that is in the artifacts.',
     ];
   }
+  if (of === 'dump') return ['The logs of its controller and its node. `flaketrace collect` takes the former.'];
+  if (isRecorded)
+    return [`The log of the controller that acts on ${furthest?.links.findLast(({ about }) => about)?.about?.kind}s.`];
   return [
     'What changed during the wait. Run the suite under `flaketrace record` to capture every change and the logs of failing containers.',
   ];

@@ -112,6 +112,10 @@ export const reportSchema = z.object({
   outcome: z
     .enum(['failed', 'passed', 'no-results'])
     .describe('no-results: no test output was found, and nothing in the artifacts is wrong'),
+  note: z
+    .string()
+    .optional()
+    .describe('For a source that has no tests by nature, such as a live cluster: what was found'),
   run: z.object({
     system: z.enum(['prow', 'github', 'azure']).optional(),
     job: z.string().optional(),

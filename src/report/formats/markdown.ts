@@ -106,7 +106,7 @@ export function renderMarkdown(report: Report): string {
       : [],
   );
   const blocks = [
-    `${verdictLine(report)} ${linked(prose(runLine(report)), run.url)}`.trim(),
+    `${prose(verdictLine(report))} ${linked(prose(runLine(report)), run.url)}`.trim(),
     ...sections,
     ...flakes.map((flake) => failureMarkdown(flake)),
     folded('Interrupted bystanders', bullets(failures.filter(({ status }) => status === 'interrupted').map(titleOf))),

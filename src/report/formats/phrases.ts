@@ -9,6 +9,7 @@ function testCounts({ tests }: Report): string {
 }
 
 export function verdictLine(report: Report): string {
+  if (report.note) return report.note;
   const counts = testCounts(report);
   if (report.outcome === 'passed') return `No failures: ${counts}.`;
   if (report.outcome === 'failed') return counts ? `Tests: ${counts}.` : 'No test results were found.';
