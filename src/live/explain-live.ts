@@ -1,3 +1,4 @@
+import type { ExplainOptions } from '../report/explain.ts';
 import type { Report } from '../report/schema.ts';
 import { InputError } from '../sources/input-error.ts';
 import { Client } from './api/client.ts';
@@ -15,11 +16,11 @@ import { absence, parseSubject } from './wait/subject.ts';
 import type { FailedWait } from './wait/wait-file.ts';
 import { targetOf } from './wait/wait-file.ts';
 
-export type ExplainLiveOptions = ClusterOptions & {
-  /** `Kind/name`. Without it: whatever is wrong in the cluster, or in the namespace if one is given. */
-  target?: string;
-  signal?: AbortSignal;
-};
+export type ExplainLiveOptions = ClusterOptions &
+  ExplainOptions & {
+    /** `Kind/name`. Without it: whatever is wrong in the cluster, or in the namespace if one is given. */
+    target?: string;
+  };
 
 /** The question that the object's present state raises, if any. */
 async function questionAbout(access: Access, text: string, signal?: AbortSignal): Promise<FailedWait | undefined> {
@@ -50,15 +51,22 @@ export async function explainLive(options: ExplainLiveOptions = {}): Promise<Rep
   const { target, namespace, signal } = options;
   const access = loadAccess(options);
   const name = `${target ? `${target} in ` : ''}the cluster ${access.cluster.name}`;
-  if (!target)
-    return explainSnapshot(name, await takeSnapshot(access, { namespace, followsCluster: () => true }, signal));
+  if (!target) {
+    const snapshot = await takeSnapshot(access, { namespace, followsCluster: () => true }, signal);
+    const report = await explainSnapshot(name, snapshot, options);
+    if (report.failures.length > 0) return report;
+    const place = namespace ? `the namespace ${namespace} of ${name}` : name;
+    const scope = report.warnings.length > 0 ? `what could be read of ${place}` : place;
+    return { ...report, note: `Nothing that flaketrace knows is wrong in ${scope}.` };
+  }
   const question = await questionAbout(access, target, signal);
-  if (question) return explainSnapshot(name, await snapshotFor(access, question, [], signal));
+  if (question) return explainSnapshot(name, await snapshotFor(access, question, [], signal), options);
   const tests = { passed: 0, failed: 0, skipped: 0, flaked: 0 };
   return {
     schemaVersion: 1,
     source: name,
     outcome: 'no-results',
+    note: `Nothing is wrong with ${name}: it is ready.`,
     run: {},
     tests,
     failures: [],

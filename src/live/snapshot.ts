@@ -1,3 +1,4 @@
+import type { ExplainOptions } from '../report/explain.ts';
 import type { Report } from '../report/schema.ts';
 import { memorySource } from '../sources/memory.ts';
 import { Client } from './api/client.ts';
@@ -36,9 +37,13 @@ export async function takeSnapshot(
   }
 }
 
-export async function explainSnapshot(name: string, { files, warnings }: Snapshot): Promise<Report> {
+export async function explainSnapshot(
+  name: string,
+  { files, warnings }: Snapshot,
+  options?: ExplainOptions,
+): Promise<Report> {
   const { explain } = await import('../report/explain.ts');
   const source = memorySource(name, files);
   source.warnings.push(...warnings);
-  return explain(source);
+  return explain(source, options);
 }

@@ -4,6 +4,7 @@ import type { RequestOptions } from 'node:https';
 import { Agent } from 'node:https';
 import { createSecureContext } from 'node:tls';
 import type { Access } from './kubeconfig.ts';
+import { proxyFor } from './proxy.ts';
 
 /** Gives the agent and headers for a request. */
 export type Credentials = { options(): Promise<RequestOptions>; close(): void };
@@ -66,7 +67,11 @@ function libraryCredentials({ cluster, user }: Access): Credentials {
 }
 
 export function credentialsFor(access: Access): Credentials {
-  const { cluster, user } = access;
+  const { user } = access;
+  const cluster = {
+    ...access.cluster,
+    proxyUrl: access.cluster.proxyUrl || proxyFor(access.cluster.server, process.env),
+  };
   const needsLibrary = user.exec || user.authProvider || user.username || user.impersonateUser || cluster.proxyUrl;
-  return needsLibrary ? libraryCredentials(access) : staticCredentials(access);
+  return needsLibrary ? libraryCredentials({ ...access, cluster }) : staticCredentials(access);
 }

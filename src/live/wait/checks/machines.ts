@@ -1,6 +1,6 @@
 // What the Cluster API checks share. Everything here reads v1beta1 and v1beta2 alike.
 
-import { CLUSTER_API } from '../../../diagnose/machines.ts';
+import { CLUSTER_API, isControlPlane } from '../../../diagnose/machines.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import { describeCondition } from '../../../evidence/objects/health.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
@@ -13,9 +13,6 @@ type Named = Pick<Kind, 'group' | 'kind'>;
 export const MACHINE_GROUPS = 'a control plane, MachineDeployment, MachineSet or MachinePool';
 
 export const isCluster = ({ group, kind }: Named): boolean => group === CLUSTER_API && kind === 'Cluster';
-export const isControlPlane = ({ kind }: Named): boolean => kind.endsWith('ControlPlane');
-export const isMachineGroup = (named: Named): boolean =>
-  isControlPlane(named) || (named.group === CLUSTER_API && /^Machine(?:Deployment|Set|Pool)$/.test(named.kind));
 
 export const beside = (view: View, resource: Resource, plural: string): Promise<Resource[]> =>
   view.objects(`${plural}.${CLUSTER_API}`, { namespace: resource.namespace });

@@ -1,10 +1,11 @@
+import { isMachineGroup } from '../../../diagnose/machines.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { InputError } from '../../../sources/input-error.ts';
 import type { Check, Verdict } from '../check.ts';
 import type { Subject } from '../subject.ts';
 import { absence, findNamed, refuseKind } from '../subject.ts';
 import type { View } from '../view.ts';
-import { counterShortfall, isMachineGroup, MACHINE_GROUPS, machinesOf, nodeShortfall, tally } from './machines.ts';
+import { counterShortfall, MACHINE_GROUPS, machinesOf, nodeShortfall, tally } from './machines.ts';
 
 async function shortfall(view: View, group: Resource, count: number): Promise<string | undefined> {
   const asked = group.field('spec.replicas').number ?? count;

@@ -1,4 +1,4 @@
-import { CLUSTER_API } from '../../../diagnose/machines.ts';
+import { CLUSTER_API, isControlPlane, isMachineGroup } from '../../../diagnose/machines.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { InputError } from '../../../sources/input-error.ts';
 import { findKind } from '../../api/kinds.ts';
@@ -11,8 +11,6 @@ import {
   clusterNameOf,
   counterShortfall,
   isCluster,
-  isControlPlane,
-  isMachineGroup,
   MACHINE_GROUPS,
   machinesOf,
   nodeShortfall,
