@@ -1,12 +1,15 @@
 // `ingest` on one core and on two, and `flakes` on 10 million results against a bare DuckDB query.
-import { cpSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { CLI, dataSet, peakMemory, report, scratchFolder, timeCommands } from './measure.js';
+import { CLI, dataSet, ENV, peakMemory, report, scratchFolder, timeCommands } from './measure.js';
 
 const [RESULTS, TESTS_IN_A_RUN, FILES, JOBS] = [10_000_000, 100, 20, 50];
-const COPIES = 30;
+// Each thread compiles the code for itself, which takes seconds, so a second core pays more on more runs.
+const [FEW_COPIES, MANY_COPIES] = [30, 120];
+const bytesIn = (store) => readdirSync(store).reduce((sum, name) => sum + statSync(join(store, name)).size, 0);
 const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 const example = fileURLToPath(new URL('../examples/slow-cni-pull', import.meta.url));
 
@@ -65,32 +68,25 @@ async function benchFlakes() {
       ratio: list / small,
       target: 'at most 10×',
     },
+    { name: 'the store, for one constructed result', measured: `${(bytesIn(store) / RESULTS).toFixed(1)} bytes` },
     { name: 'flakes, 10 million results: memory', measured: `${megabytes.toFixed(0)} MB` },
   ]);
 }
 
-function benchIngest() {
-  const [cases, folder] = [join(dataSet('runs'), 'cases'), scratchFolder()];
+function benchIngest(copies) {
+  const [cases, folder, store] = [join(dataSet('runs'), 'cases'), scratchFolder(), join(scratchFolder(), 'store')];
   const names = readdirSync(cases).filter((name) => /^(capi|node)-/.test(name));
-  const runs = names.length * COPIES;
+  const runs = names.length * copies;
   for (let at = 0; at < runs; at++) symlinkSync(join(cases, names[at % names.length]), join(folder, `run-${at}`));
-  const store = join(scratchFolder(), 'store');
   const ingest = [CLI, 'ingest', folder, '--store', store];
-  const onCores = (cores) => [
-    'sh',
-    '-c',
-    'rm -rf "$0"; exec "$@"',
-    store,
-    'taskset',
-    '-c',
-    cores,
-    process.execPath,
-    ...ingest,
-  ];
-  const [one, two] = timeCommands([onCores('0'), onCores('0,1')], 1);
-  const bytes = readdirSync(store).reduce((sum, name) => sum + statSync(join(store, name)).size, 0);
-  const [again] = timeCommands([[process.execPath, ...ingest]], 1);
-  const { megabytes } = peakMemory([...ingest, '--again']);
+  const timeOn = (cores) => {
+    const started = performance.now();
+    execFileSync('taskset', ['-c', cores, process.execPath, ...ingest], { env: ENV, stdio: 'ignore' });
+    return performance.now() - started;
+  };
+  const one = timeOn('0');
+  rmSync(store, { recursive: true });
+  const [two, again] = [timeOn('0,1'), timeOn('0,1')];
   report([
     {
       name: `ingest, ${runs} real runs, two cores`,
@@ -99,19 +95,23 @@ function benchIngest() {
       ratio: one / two,
       target: 'at least 1.7× as fast',
     },
-    { name: 'ingest, one run on one core', measured: `${(one / runs).toFixed(0)} ms` },
+    { name: `ingest, one of ${runs} runs on one core`, measured: `${(one / runs).toFixed(0)} ms` },
     {
-      name: 'ingest, the same runs again',
+      name: `ingest, the same ${runs} runs again`,
       measured: seconds(again),
       baseline: `first time: ${seconds(two)}`,
       ratio: again / two,
     },
-    {
-      name: 'ingest: memory, and the store for one run',
-      measured: `${megabytes.toFixed(0)} MB, ${(bytes / runs / 1000).toFixed(1)} kB`,
-    },
+  ]);
+  if (copies > FEW_COPIES) return;
+  // Copies compress to nothing, so the size is that of the originals.
+  const originals = join(scratchFolder(), 'store');
+  peakMemory([CLI, 'ingest', ...names.map((name) => join(cases, name)), '--store', originals]);
+  report([
+    { name: 'ingest: memory', measured: `${peakMemory([...ingest, '--again']).megabytes.toFixed(0)} MB` },
+    { name: 'the store, for one real run', measured: `${(bytesIn(originals) / names.length / 1000).toFixed(1)} kB` },
   ]);
 }
 
 if (process.argv[2] !== 'ingest') await benchFlakes();
-if (process.argv[2] !== 'flakes') benchIngest();
+if (process.argv[2] !== 'flakes') for (const copies of [FEW_COPIES, MANY_COPIES]) benchIngest(copies);
