@@ -36,9 +36,12 @@ export type History = {
   close(): void;
 };
 
-/** `config` is a flaketrace.yaml, for its `groups`. */
-export async function openHistory(store: string, options: { config?: Config } = {}): Promise<History> {
-  const grouped = await openGroupedStore(store, curatedGroupsOf(options.config));
+/** `config` is a flaketrace.yaml, for its `groups`. `preload` holds all failures in memory, which pays over many questions. */
+export async function openHistory(
+  store: string,
+  options: { config?: Config; preload?: boolean } = {},
+): Promise<History> {
+  const grouped = await openGroupedStore(store, curatedGroupsOf(options.config), options.preload);
   return {
     groups: (filter = {}) => listGroups(grouped, filter),
     group: (id, question) => answerGroup(grouped, id, question),

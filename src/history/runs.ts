@@ -1,6 +1,5 @@
 // The stored runs themselves, for pages and agents.
 
-import { groupBy } from '../formats/group-by.ts';
 import type { Report } from '../report/schema.ts';
 import type { Filter } from './groups/filter.ts';
 import { runCondition, testCondition } from './groups/filter.ts';
@@ -46,21 +45,22 @@ export function listStoredRuns(store: GroupedStore, filter: RunFilter = {}): Pro
 /** Tests by runs, for the newest 100 runs unless `limit` says otherwise. */
 export async function readGrid(store: GroupedStore, filter: RunFilter & Pick<Filter, 'test'> = {}): Promise<Grid> {
   const runs = await listStoredRuns(store, { ...filter, limit: filter.limit ?? 100 });
-  const results = await store.query<{
-    run: string;
+  const columns = `(SELECT ingest, list_position(${literals(runs.map(({ run }) => run))}, run) - 1 AS col FROM runs WHERE col IS NOT NULL)`;
+  // A row for each test: a row for each cell is a million rows, and takes ten times as long to reach JavaScript.
+  const rows = await store.query<{
     test: string;
-    status: ResultRow['status'];
-    durationMs?: number;
-    group?: string;
+    results: [number, ResultRow['status'], number | null, string | null][];
   }>(`
-    SELECT run, test, results.status, results.duration_ms AS "durationMs", "group"
-    FROM results JOIN runs USING (ingest) LEFT JOIN (SELECT ingest, test, min(group_id) AS "group" FROM failures GROUP BY ALL) USING (ingest, test)
-    WHERE run IN (SELECT unnest(${literals(runs.map(({ run }) => run))})) AND ${testCondition(filter)}
-    QUALIFY bool_or(results.status != 'skipped') OVER (PARTITION BY test)
-    ORDER BY count("group") OVER (PARTITION BY test) DESC, test, "group" NULLS FIRST`);
-  const tests = [...groupBy(results, ({ test }) => test)].map(([test, rows]) => {
-    const cells = new Map(rows.map(({ run, status, durationMs, group }) => [run, { status, durationMs, group }]));
-    return { test, cells: runs.map(({ run }) => cells.get(run) ?? null) };
+    SELECT test, list(json_array(col, status, duration_ms, "group")) AS results
+    FROM results JOIN ${columns} USING (ingest) LEFT JOIN (SELECT ingest, test, min(group_id) AS "group" FROM failures GROUP BY ALL) USING (ingest, test)
+    WHERE ${testCondition(filter)} GROUP BY test HAVING bool_or(status != 'skipped') ORDER BY count("group") DESC, test`);
+  const tests = rows.map(({ test, results }) => {
+    const cells: Grid['tests'][number]['cells'] = runs.map(() => null);
+    // Two suites may share a test's name, and then the failure shows.
+    for (const [column, status, durationMs, group] of results)
+      if (!cells[column] || status === 'failed')
+        cells[column] = { status, durationMs: durationMs ?? undefined, group: group ?? undefined };
+    return { test, cells };
   });
   return { runs, tests };
 }

@@ -17,7 +17,10 @@ import type { DashboardFlags } from './commands.ts';
 async function pagesOf(store: string, flags: DashboardFlags): Promise<Pages> {
   const { runs, example: isExample = false, fetch = false } = flags;
   const question = questionOf(flags);
-  const history = await openHistory(store, { config: isExample ? undefined : await readConfigFile(flags.config) });
+  const history = await openHistory(store, {
+    config: isExample ? undefined : await readConfigFile(flags.config),
+    preload: true,
+  });
   const progress = progressLine();
   return buildSite(history, { ...question, runs, isExample, fetch, onProgress: progress.show })
     .finally(history.close)

@@ -15,10 +15,14 @@ export const RAN = "status != 'skipped' AND status != 'interrupted'";
 /** A snapshot with two more views: `failures`, each with its run's facts and its `group_id`, and `results`. */
 export type GroupedStore = Snapshot & { curated: readonly CuratedGroup[] };
 
-export async function openGroupedStore(store: string, curated: readonly CuratedGroup[]): Promise<GroupedStore> {
+export async function openGroupedStore(
+  store: string,
+  curated: readonly CuratedGroup[],
+  preload = false,
+): Promise<GroupedStore> {
   const views = `
     CREATE OR REPLACE VIEW results AS SELECT ingest, test, status, duration_ms FROM live WHERE kind = 'result';
-    CREATE OR REPLACE VIEW failures AS SELECT *, ${groupExpression(curated)} AS group_id FROM (
+    CREATE OR REPLACE ${preload ? 'TABLE' : 'VIEW'} failures AS SELECT *, ${groupExpression(curated)} AS group_id FROM (
       SELECT f.test, f.status, f.duration_ms, f.message, f.phase, f.location, f.signature, f.signature_id, f.cause, f.topic,
         f.cause_id, f.confidence, f.summary, f.former_ids, f.step, f.timeout_ms, coalesce(f.cause_id, f.signature_id) AS own_id,
         r.run, r.ingest, r.job, r.branch, r."commit", r.pull_request, r.started_at, r.url, r.duration_ms AS run_ms
