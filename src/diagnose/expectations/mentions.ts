@@ -60,9 +60,13 @@ export async function objectsNamedIn(text: string, objects: Objects, namespaces:
   const found = new Map<string, Resource>();
   for (const mention of mentionsIn(text)) {
     const resource = await resolve(mention, objects, namespaces);
-    if (resource && resource.kind !== 'Namespace') found.set(resource.id, resource);
+    if (resource) found.set(resource.id, resource);
   }
-  return [...found.values()];
+  // A Namespace is usually named only as the place of something else.
+  const [all, isNamespace] = [[...found.values()], ({ kind }: Resource): boolean => kind === 'Namespace'];
+  return all.every(isNamespace)
+    ? all.filter(({ deletingSince }) => deletingSince)
+    : all.filter((one) => !isNamespace(one));
 }
 
 /** The namespaces that these lines speak of, in their order. */
