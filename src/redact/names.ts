@@ -1,5 +1,8 @@
 export const REDACTED = '[redacted]';
 
+/** YAML folds a long text by turning any blank into this. A pattern's source. */
+export const FOLD = '\\r?\\n {1,200}';
+
 /** How the name of a field, flag or variable ends when it holds a secret. A pattern's source, for any case. */
 export const SECRET_NAME_END = [
   'pass(?:word|wd|phrase)|_pass|_pwd|_pat|token|secret|credentials?',

@@ -1,14 +1,16 @@
-import { holdsSecret, REDACTED, SECRET_NAME_END } from './names.ts';
+import { FOLD, holdsSecret, REDACTED, SECRET_NAME_END } from './names.ts';
 
 // Quotes may be escaped several times over, as in JSON inside a log field inside JSON, or as in JUnit's XML.
 const QUOTE = `\\\\{0,7}(?:["']|&(?:#3[49]|quot|apos);)`;
 const NAME_THEN_SEPARATOR = new RegExp(
   `(?:${SECRET_NAME_END})(` +
     // An environment variable in YAML, JSON or Go's notation: `name: X_TOKEN` and then `value: …`.
-    `(?:${QUOTE})?(?:[,\\s]|\\\\n){1,80}(?:${QUOTE})?value(?:${QUOTE})?: ?` +
+    `(?:${QUOTE})?(?:[,\\s]|\\\\n){1,80}(?:${QUOTE})?value(?:${QUOTE})?:(?: |${FOLD}(?=${QUOTE}))?` +
+    // On the next line, a value and not a nested key.
+    `|(?:${QUOTE})?:${FOLD}(?![-#\\s]|[^\\s\\d]{0,200}:(?:\\s|$))` +
     `|(?:${QUOTE})?(?: ?=(?!=) ?| ?:[ \\t]{0,80})` +
     // A flag's value as the next word or the next item of a list.
-    `|${QUOTE}, ?(?=${QUOTE})|\\r?\\n {0,80}- | {1,4})`,
+    `|${QUOTE},(?: |${FOLD})?(?=${QUOTE})|\\r?\\n {0,80}- |${FOLD}| {1,4})`,
   'gi',
 );
 const OPENING_QUOTE = new RegExp(QUOTE, 'y');
@@ -29,18 +31,22 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
   return pattern.exec(text);
 }
 
-/** Up to the quote that is escaped as deeply as the opening one, or else to the end of the line. */
+/** Up to the quote that is escaped as deeply as the opening one, or else to the end of the line. It may be folded. */
 function quotedSpan(text: string, start: number, quote: string): Span {
   const depth = quote.lastIndexOf('\\') + 1;
   const mark = quote.slice(depth);
   let backslashes = 0;
+  let lineEnd: number | undefined;
   for (let at = start; at < text.length; at++) {
-    if (text[at] === '\n') return { start, end: at };
+    if (text[at] === '\n') {
+      if (lineEnd !== undefined || text[at + 1] !== ' ') return { start, end: lineEnd ?? at };
+      lineEnd = at;
+    }
     const closes = backslashes % (2 * depth + 2) === depth && text.startsWith(mark, at);
     if (closes) return { start, end: at - depth };
     backslashes = text[at] === '\\' ? backslashes + 1 : 0;
   }
-  return { start, end: text.length };
+  return { start, end: lineEnd ?? text.length };
 }
 
 function blockSpan(text: string, start: number, indent: string): Span {
@@ -66,7 +72,8 @@ function valueSpan(text: string, at: number, lead: string, name: string, separat
   if (isFlag) return AFTER_A_FLAG.test(word) ? undefined : span;
   if (separator.includes('=')) return separator === '= ' ? undefined : span;
   if (separator === ':') return span;
-  if (/(?:^|\n)[ \t]*(?:- )?$/.test(lead) || separator.includes('\n')) {
+  const isFolded = /:\r?\n +$/.test(separator);
+  if (!isFolded && (/(?:^|\n)[ \t]*(?:- )?$/.test(lead) || separator.includes('\n'))) {
     return { start: at, end: at + (matchAt(REST_OF_LINE, text, at)?.[0].trimEnd().length ?? 0) };
   }
   if (/value/i.test(separator)) return span;

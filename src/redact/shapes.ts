@@ -1,4 +1,4 @@
-import { isPlaceholder, REDACTED } from './names.ts';
+import { FOLD, isPlaceholder, REDACTED } from './names.ts';
 
 // Every pattern here either is bounded or cannot start again inside its own match, so each runs in linear time.
 const KEY_BEGIN = '-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
@@ -28,23 +28,26 @@ const BOOTSTRAP_TOKEN = new RegExp(
   'g',
 );
 
+/** The pattern, with each `\x20` in it standing for a blank or a fold. */
+const foldable = ({ source, flags }: RegExp): RegExp => new RegExp(source.replaceAll('\\x20', `(?: |${FOLD})`), flags);
+
 /** Each keeps its first group and loses its second. */
 const INTRODUCED = [
-  /(\bBearer[ \t]{1,4})(?=[\w.~+/-]{0,19}\d|[\w.~+/-]{20})([\w.~+/-]{8,8000}={0,2})/gi,
-  /(\bAuthorization[\\"':= [\]]{1,12}(?:Basic|Bearer|Token|Negotiate) )([\w.~+/=-]{1,8000})/gi,
-  /("auth\\{0,7}": ?\\{0,7}")([A-Za-z0-9+/]{8,8000}={0,2})(?=\\{0,7}")/g,
+  /(\bBearer(?:\x20|[ \t]{1,4}))(?=[\w.~+/-]{0,19}\d|[\w.~+/-]{20})([\w.~+/-]{8,8000}={0,2})/gi,
+  /(\bAuthorization[\\"':= [\]]{1,12}\x20?(?:Basic|Bearer|Token|Negotiate)\x20)([\w.~+/=-]{1,8000})/gi,
+  /("auth\\{0,7}":\x20?\\{0,7}")([A-Za-z0-9+/]{8,8000}={0,2})(?=\\{0,7}")/g,
   /(:\/\/[^\s/:@"']{0,200}:)([^\s/"']{1,400})(?=@(?!sha\d{3}:)[\w[])/g,
   /(\bhttps?:\/\/)(\w{20,200})(?=@)/g,
   /((?<![\w.-])[\w.-]{1,64}:)([^\s/:"']{1,200})(?=@(?:tcp|unix)\()/g,
   /((?:[?&;]|\\u0026)(?:sig|signature|x-amz-signature|x-goog-signature|x-amz-credential)=)([\w%+/=-]{1,4000})/gi,
-  /(\bCookie\\?"?: ?\[?\\?"?[\w.-]{1,80}=)([^\r\n"\\]{1,4000})/gi,
+  /(\bCookie\\?"?:\x20?\[?\\?"?[\w.-]{1,80}=)([^\r\n"\\]{1,4000})/gi,
   /(hooks\.slack\.com\/services\/)([\w/]{1,200})/g,
-  /(\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{1,100}:)([^\s"']{1,400})/g,
-  /(\b(?:login|sshpass) (?:[^\n]{0,200}? )?-p[ =]["']?)([^\s"']{1,400})/g,
-  /(Using certificate key:(?:\s|\\n){1,8})([0-9a-f]{64})/g,
+  /(\bcurl\b[^\n]{0,200}?(?:\n [^\n]{0,200}?)?(?:-u|--user)\x20["']?[^\s:]{1,100}:)([^\s"']{1,400})/g,
+  /(\b(?:login|sshpass)(?: [^\n]{0,200}?)?(?:\r?\n [^\n]{0,200}?)?(?<= )-p(?:\x20|=)["']?)([^\s"']{1,400})/g,
+  /(certificate\x20key:(?:\s|\\n){1,200})([0-9a-f]{64})/g,
   // Go prints a Secret's data as a list of bytes.
-  /(\[|\[\](?:byte|uint8)\{)((?:(?:\d{2,3}|0x[0-9a-f]{1,2}),? ){24,20000}\w{1,4})/g,
-];
+  /(\[|\[\](?:byte|uint8)\{)((?:(?:\d{2,3}|0x[0-9a-f]{1,2}),?\x20){24,20000}\w{1,4})/g,
+].map(foldable);
 
 // As long as a line of a PEM file, so that one quoted without its header is caught too. An escaped line break stays.
 const BASE64_RUN = /(?:(?<![A-Za-z0-9+/]|sha\d{3}-|\\(?=[nrt]))|(?<=\\[nrt]))[A-Za-z0-9+/]{64}[A-Za-z0-9+/]*={0,2}/g;

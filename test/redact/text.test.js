@@ -96,6 +96,7 @@ const HARMLESS = [
   '/subscriptions/resourceGroups/providers/virtualMachineScaleSets/Pool1/virtualMachines/0',
   'waiting for bootstrap data: secret is not ready',
   '--kubelet-client-key=/etc/kubernetes/pki/apiserver-kubelet-client.key',
+  'secret:\n  defaultMode: 420\ncredentials:\n  - name: a\ntoken:\n  "a": 1\nSecret:\n  Secret Name:  web',
   'kind: ConfigMap\ndata:\n  a: b\n',
 ];
 
@@ -105,6 +106,17 @@ test.each(SECRETS)('redacts only the secret in %j', (marked) => {
   const expected = marked.replace(/«[^»]*»/g, '[redacted]');
   expect(redactText(planted(marked))).toBe(expected);
   expect(redactText(expected)).toBe(expected);
+});
+
+test('a secret goes wherever YAML folds its line', () => {
+  const leaks = SECRETS.filter((marked) => /^\S[^\n]*$/.test(marked)).flatMap((marked) => {
+    const secrets = marked.match(/(?<=«)[^»]*/g).flatMap((secret) => secret.match(/\S{4,}/g) ?? []);
+    const folded = [...marked.matchAll(/ /g)].map(
+      ({ index }) => `${marked.slice(0, index)}\n      ${marked.slice(index + 1)}`,
+    );
+    return folded.filter((text) => secrets.some((secret) => redactText(`said ${planted(text)}`).includes(secret)));
+  });
+  expect(leaks).toEqual([]);
 });
 
 test.each(HARMLESS)('keeps %j', (text) => expect(redactText(text)).toBe(text));
