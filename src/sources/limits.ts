@@ -11,16 +11,19 @@ export const DEEPEST_ARCHIVE = 3;
 /** For archives that cannot be listed without downloading them. In a bucket they are extras; elsewhere, all there is. */
 export const UNPACK_BUDGET = { bucket: 200e6, artifacts: 2e9 };
 
+/** Its message begins with "it". Whoever knows which file or source that is adds the name. */
+export class LimitError extends InputError {}
+
 export const formatBytes = (bytes: number): string =>
   bytes >= 1e9 ? `${Number((bytes / 1e9).toFixed(1))} GB` : `${Number((bytes / 1e6).toFixed(1))} MB`;
 
 export function checkFileCount(count: number): void {
-  if (count > MOST_FILES) throw new InputError('it holds more than the limit of 1,000,000 files; name a part of it');
+  if (count > MOST_FILES) throw new LimitError('it holds more than the limit of 1,000,000 files; name a part of it');
 }
 
 export function checkUnpackedSize(bytes: number): void {
   if (bytes > MOST_EXPANDED_BYTES) {
-    throw new InputError(`it expands past the limit of ${formatBytes(MOST_EXPANDED_BYTES)}`);
+    throw new LimitError(`it expands past the limit of ${formatBytes(MOST_EXPANDED_BYTES)}`);
   }
 }
 
@@ -28,6 +31,6 @@ export function checkUnpackedSize(bytes: number): void {
 export function checkExpansion(packed: number, expanded: number): void {
   checkUnpackedSize(expanded);
   if (expanded > BYTES_FREE_OF_RATIO && expanded > packed * HIGHEST_RATIO) {
-    throw new InputError(`it expands past the limit of ${HIGHEST_RATIO} times its size`);
+    throw new LimitError(`it expands past the limit of ${HIGHEST_RATIO} times its size`);
   }
 }

@@ -2,7 +2,8 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Chunks } from './chunks.ts';
 import { asBuffer, peek } from './chunks.ts';
 import { DamagedError, inflate, isGzip } from './inflate.ts';
-import { formatBytes, LARGEST_WHOLE_FILE } from './limits.ts';
+import { InputError } from './input-error.ts';
+import { formatBytes, LARGEST_WHOLE_FILE, LimitError } from './limits.ts';
 import type { Source } from './source.ts';
 
 const CHUNK_BYTES = 1 << 20;
@@ -16,6 +17,10 @@ function borrowBuffer(): Buffer | undefined {
   buffersMade++;
   return Buffer.allocUnsafeSlow(CHUNK_BYTES);
 }
+
+/** A file past a limit costs only itself, unless it is all that there is. */
+const refusal = ({ name, paths }: Source, reason: string): Error =>
+  paths.length > 1 ? new Error(reason) : new InputError(`Cannot read ${name}: ${reason}`);
 
 /** A file as UTF-8, in chunks that end anywhere. Each is valid only until the next is asked for. */
 export function readUtf8Chunks(source: Source, path: string): AsyncIterable<Buffer> {
@@ -31,7 +36,8 @@ export async function readText(source: Source, path: string): Promise<string> {
     const known = bytes === 0 && chunk.length === CHUNK_BYTES ? (source.size?.(path) ?? 0) : 0;
     bytes += chunk.length;
     if (Math.max(bytes, known) > LARGEST_WHOLE_FILE) {
-      throw new Error(
+      throw refusal(
+        source,
         `it is larger than the limit of ${formatBytes(LARGEST_WHOLE_FILE)} for a file that is read whole`,
       );
     }
@@ -61,6 +67,7 @@ async function* utf8Chunks(source: Source, path: string, bytes?: number): AsyncI
     // Text that opens in ASCII has no byte order mark, and does not pay for loading the library.
     for await (const chunk of (head[0] ?? 0) < 0x80 ? whole : decode(head, whole)) yield asBuffer(chunk);
   } catch (error) {
+    if (error instanceof LimitError) throw refusal(source, error.message);
     if (!(error instanceof DamagedError)) throw error;
     if (!source.warnings.some((warning) => warning.path === path)) {
       source.warnings.push({ path, message: `Read only in part: ${error.message}` });

@@ -1,9 +1,10 @@
 import type { Event } from 'js-yaml';
-import { constructFromEvents, EVENT_ID, getScalarValue, parseEvents } from 'js-yaml';
+import { constructFromEvents, EVENT_ID, getScalarValue, parseEvents, YAMLException } from 'js-yaml';
 import type { Document, DocumentPath, Documents, Range } from './document.ts';
 import { DEEPEST_NESTING } from './document.ts';
 
 const LIMITS = { maxDepth: DEEPEST_NESTING, maxAliases: 100 };
+const HIGHEST_ALIAS_EXPANSION = 100;
 const SMALL_FILE = 32_768;
 const DOCUMENT_SEPARATOR = /^---[ \t]*\r?$/gm;
 const LIST_ITEMS = /^items:[ \t]*\r?\n(?=- )/m;
@@ -65,11 +66,25 @@ function trimmed(text: string, offset: number): { source: string; inFile(at: num
   return { source, inFile: (at) => cuts.reduce((sum, cut) => (cut.at <= at ? sum + cut.length : sum), at + offset) };
 }
 
+/** A few aliases of aliases, or one of itself, make a value that no later reader could finish walking. */
+function checkAliasExpansion(whole: unknown, written: number): void {
+  let room = written * HIGHEST_ALIAS_EXPANSION;
+  function visit(value: unknown, depth: number): void {
+    room -= typeof value === 'string' ? value.length + 1 : 1;
+    if (room < 0 || depth > DEEPEST_NESTING) {
+      throw new YAMLException(`its aliases expand past ${HIGHEST_ALIAS_EXPANSION} times its size, or nest too deep`);
+    }
+    if (typeof value === 'object' && value !== null) for (const item of Object.values(value)) visit(item, depth + 1);
+  }
+  visit(whole, 0);
+}
+
 /** `keepEvents` saves parsing again when a field is cited, at several times the memory. */
 function documentAt(text: string, offset: number, keepEvents: boolean): Document {
   const { source, inFile } = trimmed(text, offset);
   let events: Event[] | undefined = parseEvents(source, LIMITS);
   const [value] = constructFromEvents(events, { ...LIMITS, source, json: true });
+  if (events.some(({ type }) => type === EVENT_ID.ALIAS)) checkAliasExpansion(value, source.length);
   if (!keepEvents) events = undefined;
   return {
     value,
