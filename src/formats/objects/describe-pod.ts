@@ -23,7 +23,7 @@ function probeOf(text: string): object {
 }
 
 function portsOf(text: string): object[] {
-  return [...text.matchAll(/(\d+)\/(\w+)(?: \(([\w-]+)\))?/g)].map(([, port, protocol, name]) => ({
+  return [...text.matchAll(/\b(\d+)\/(\w+)(?: \(([\w-]+)\))?/g)].map(([, port, protocol, name]) => ({
     containerPort: Number(port),
     protocol,
     name,

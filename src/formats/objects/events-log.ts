@@ -17,7 +17,8 @@ export type LoggedEvent = {
 
 export const EVENTS_LOG_RECORD = /^\[(?:New|Updated) Event\] /m;
 
-const HEAD = /^([^/\s]*)\/(\S+)\s+resource: \S*?([A-Z]\w*)\/(\S+)\s+reason: (.*)\s+(?=message: )/;
+const HEAD =
+  /^([^/\s]*)\/(\S+)\s+resource: \S{0,300}?([A-Z]\w{0,62})\/(\S{1,600})\s+reason: ((?:.*\S)?)\s+(?=message: )/;
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
 const GO_DATE = /^time\.Date\((\d{4}), time\.(\w{3})\w*, (\d+), (\d+), (\d+), (\d+)/;
 
@@ -59,7 +60,7 @@ export function parseEventsLog(path: string, text: string): LoggedEvent[] {
       {
         id,
         about: { kind, namespace, name },
-        uid: /InvolvedObject:[^}]*? UID:"([^"]+)"/.exec(full)?.[1],
+        uid: /InvolvedObject:[^}]{0,1000}? UID:"([^"]+)"/.exec(full)?.[1],
         type: / Type:"(\w+)"/.exec(full)?.[1],
         reason: reason.trim(),
         message: quote.slice('message: '.length),

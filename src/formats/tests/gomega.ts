@@ -180,7 +180,11 @@ function firstWords(text = ''): string {
   const lines = text.split('\n', 50).map((line) => line.trim().replace(/^[A-Z][a-z]{2} [ \d]?\d [\d:.]{8,}: /, ''));
   const [first = '', ...rest] = lines.filter((line) => !SAYS_NOTHING.test(line));
   if (/^A \w+ timeout occurred$/.test(first) && rest[0]) return `${first}: ${rest[0]}`;
-  if (first === 'Not equal:') return `${first} ${rest.slice(0, 2).join(', ').replace(/\s+:/g, ':')}`;
+  if (first === 'Not equal:')
+    return `${first} ${rest
+      .slice(0, 2)
+      .join(', ')
+      .replace(/(?<!\s)\s+:/g, ':')}`;
   return first.endsWith(':') && rest[0] ? `${first} ${rest[0]}` : first;
 }
 

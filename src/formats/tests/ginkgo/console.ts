@@ -8,9 +8,9 @@ const RULE = '-'.repeat(30);
 const LANDMARK =
   /^\s*(?:-{30}$|Running Suite: |Ran \d+ of \d+ Specs|Summarizing \d+ Failures?:|\[\d+\] .* - \d+\/\d+ specs)/;
 const SUITE_START =
-  /^Running Suite: (.*?)(?: - (?:\/|[A-Z]:[\\/]).*)?$|^\[\d+\] (.{1,200}?)(?: \[.{1,200}\])? - {2}\d+\/\d+ specs/;
+  /^Running Suite: (.*?)(?: - (?:\/|[A-Z]:[\\/]).*)?$|^\[\d+\] (.{1,200}?)(?: \[.{1,200}\])? - {2}\d+\/\d+ specs/s;
 const TOTALS =
-  /(\d+) Passed \| (\d+) Failed \| (?:(\d+) Flaked \| )?(?:\d+ Repeated \| )?(\d+) Pending \| (\d+) Skipped/;
+  /(?<!\d)(\d+) Passed \| (\d+) Failed \| (?:(\d+) Flaked \| )?(?:\d+ Repeated \| )?(\d+) Pending \| (\d+) Skipped/;
 const LISTED = /^\s*\[(FAIL|Fail|PANICKED|Panic|TIMEDOUT|Timeout|INTERRUPTED|ABORTED)[!.]{0,3}\] (.+)/;
 const QUARTER_HOUR = 900_000;
 

@@ -20,7 +20,7 @@ const NOTABLE = /STEP|INFO: |\[[A-Z]{6,11}\] |Enter \[|In \[|::error |##\[error\
 const MARKER = new RegExp(`^\\[(${STATES})\\] in \\[([^\\]]+)\\] - (.*) @ (.*)`);
 // Prow's page prints `{<message> failed <body>}`, so a body may begin in the middle of a line.
 const OPENING = new RegExp(`(?:^\\s*|(?:^|\\s)(?:failed|panicked|timedout|interrupted|aborted) )\\[(${STATES})\\] `);
-const CLOSING = /^In \[([^\]]+)\] at: (.*?)(?: @ (.*))?$/;
+const CLOSING = /^In \[([^\]]+)\] at: (.*?)(?: @ (.*))?$/s;
 const GITHUB_CLOSING = /^(?:::error file=(.*),line=(\d+)::|##\[error\])([A-Z][A-Za-z ()]+) (\d\d\/\d\d\/\d\d .*)/;
 const STEP_TIME = / (?:@ )?(\d\d\/\d\d\/\d\d \d\d:\d\d:\d\d(?:\.\d+)?)$/;
 const INFO = /^(?:[A-Z][a-z]{2} [ \d]?\d [\d:.]+: )?INFO: /;

@@ -7,7 +7,7 @@ type Entry = { location: string; elapsedMs?: number; lines: Line[] };
 const ENTRY = /^(\s*)(?:Test\S+: )?([\w./-]+\.go:\d+):(?: \[(\d+\.\d+)s\])?(?: |$)/;
 const AGENTBAKER_FAILURE = '🔴 FAIL:';
 const CERTAIN =
-  /^(?:🔴 FAIL:|\s*Error Trace:|assertion failed|race detected during|(?:Timed out|Failed) after [\d.]+s\.$|Expected$|Expected success, but|Unexpected error:$)/m;
+  /^(?:🔴 FAIL:|[ \t]*Error Trace:|assertion failed|race detected during|(?:Timed out|Failed) after [\d.]+s\.$|Expected$|Expected success, but|Unexpected error:$)/m;
 const LIKELY =
   /fail|error|timed? ?out|deadline|expect|\bwant|\bgot\b|never|cannot|could ?n[o']t|unable|did ?n[o']t|mismatch|refused|denied|invalid|not (?:found|ready)/i;
 const AFTERMATH = /^✗ |clean(?:ing|ed)? ?up|tear(?:ing)? ?down|^(?:delet|remov|collect|dump)\w+ /i;
