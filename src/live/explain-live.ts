@@ -7,7 +7,7 @@ import type { Access, ClusterOptions } from './api/kubeconfig.ts';
 import { loadAccess } from './api/kubeconfig.ts';
 import { list } from './api/list.ts';
 import { resourceOf } from './api/resource-of.ts';
-import { discoverOrRefuse } from './dump/dump-clusters.ts';
+import { discoverOrRefuse, lacksNamespace } from './dump/dump-clusters.ts';
 import { explainSnapshot, takeSnapshot } from './snapshot.ts';
 import { unreadiness } from './wait/checks/object-checks.ts';
 import { nodeUnusability } from './wait/checks/usable.ts';
@@ -46,12 +46,20 @@ async function questionAbout(access: Access, text: string, signal?: AbortSignal)
   }
 }
 
+/** Nothing is wrong in a namespace that is misspelt, and saying so would mislead. */
+async function requireNamespace(access: Access, signal?: AbortSignal): Promise<void> {
+  const client = new Client(access, signal);
+  if (await lacksNamespace(client, access.namespace).finally(() => client.close()))
+    throw new InputError(`The cluster ${client.name} has no namespace ${access.namespace}.`);
+}
+
 /** Dumps a live cluster into memory and explains it. */
 export async function explainLive(options: ExplainLiveOptions = {}): Promise<Report> {
   const { target, namespace, signal } = options;
   const access = loadAccess(options);
   const name = `${target ? `${target} in ` : ''}the cluster ${access.cluster.name}`;
   if (!target) {
+    if (namespace) await requireNamespace(access, signal);
     const snapshot = await takeSnapshot(access, { namespace, followsCluster: () => true }, signal);
     const report = await explainSnapshot(name, snapshot, options);
     if (report.failures.length > 0) return report;

@@ -56,6 +56,7 @@ export async function record(command: string[], options: RecordOptions): Promise
   const places = { cluster: options, temporaryFolder, globs: options.kubeconfigGlobs ?? [] };
   const search = kubeconfigFinder(places, (lead, access) => fleet.lead(lead, access), say);
   const finished = new AbortController();
+  let exitCode: number | undefined;
 
   async function keepSearching(): Promise<void> {
     while (!finished.signal.aborted) {
@@ -71,7 +72,7 @@ export async function record(command: string[], options: RecordOptions): Promise
     await within(START_LIMIT, fleet.started());
     keepSearching();
     const env = { ...process.env, TMPDIR: temporaryFolder, [RECORDING_VARIABLE]: resolve(options.output) };
-    const exitCode = await runCommand(command, env, (text) => output.append('build-log.txt', text));
+    exitCode = await runCommand(command, env, (text) => output.append('build-log.txt', text));
     output.replace('recording.json', indented({ ...header, finishedAt: new Date().toISOString(), exitCode }));
     // A suite that passed meant its waits to fail.
     if (exitCode === 0) rmSync(join(options.output, WAIT_FILE), { force: true });
@@ -81,6 +82,10 @@ export async function record(command: string[], options: RecordOptions): Promise
   } finally {
     finished.abort();
     await fleet.stop();
+    // The command never ran, and the next attempt needs the folder empty.
+    if (exitCode === undefined)
+      for (const path of ['recording.json', 'clusters'])
+        rmSync(join(options.output, path), { recursive: true, force: true });
     // Only if it is empty: a suite told to skip its cleanup leaves a kubeconfig there on purpose.
     rmdir(temporaryFolder, () => {});
   }

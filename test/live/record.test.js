@@ -1,7 +1,7 @@
 // What `record` does for its command. test/cluster/ has what it does for clusters.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -28,7 +28,7 @@ function record(...command) {
     const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
     return { stdout, stderr, code };
   };
-  return { child, read, finish };
+  return { child, output, read, finish };
 }
 
 test('passes on input, output and the exit code, and stores the output redacted', async () => {
@@ -66,11 +66,13 @@ test('gives the command a TMPDIR of its own, and removes it', async () => {
   expect([stdout, existsSync(stdout)]).toEqual([expect.stringMatching(/\/ft\w+$/), false]);
 });
 
-test('says when the command does not exist', async () => {
-  expect(await record('no-such-suite').finish()).toMatchObject({
+test('says when the command does not exist, and leaves the folder fit for the next attempt', async () => {
+  const { output, finish } = record('no-such-suite');
+  expect(await finish()).toMatchObject({
     code: 2,
     stderr: 'flaketrace: Cannot run no-such-suite: no such command\n',
   });
+  expect(readdirSync(output)).toEqual([]);
 });
 
 // Recorded on the lab, and cut down to three kinds.

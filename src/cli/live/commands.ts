@@ -28,7 +28,10 @@ function addCheck(wait: Command, usage: string, description: string): Command {
 }
 
 function addWait(program: Command): void {
-  const wait = program.command('wait').description('Wait on a live cluster; on failure, say why');
+  const wait = program
+    .command('wait')
+    .description('Wait on a live cluster; on failure, say why')
+    .showHelpAfterError('Write the check, the object, then options: flaketrace wait ready deployment/web -n e2e');
   const ofAnyKind = [
     addCheck(wait, 'ready <kind/name>', 'it is ready, and its controller has seen the latest spec'),
     addCheck(wait, 'condition <kind/name> <type[=status]>', 'it has this condition, True unless given'),

@@ -25,14 +25,18 @@ export class ApiError extends Error {
   override name = 'ApiError';
   readonly status: number;
 
-  constructor(status: number, message: string) {
-    super(message);
+  constructor(status: number, message: string, options?: ErrorOptions) {
+    super(message, options);
     this.status = status;
   }
 }
 
 export const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
   error instanceof ApiError && statuses.includes(error.status);
+
+/** The kubeconfig names a certificate, a token file or a plugin that is not there. */
+export const lacksLocalFile = ({ cause }: Error): boolean =>
+  (cause as NodeJS.ErrnoException | undefined)?.code === 'ENOENT';
 
 const PATIENCE = 60_000;
 const THROTTLED_ATTEMPTS = 5;
@@ -80,7 +84,7 @@ export class Client {
   async open(path: string, request: Request = {}): Promise<Readable> {
     for (let attempt = 1; ; attempt++) {
       const response = await this.#send(path, request).catch((error: NodeJS.ErrnoException) => {
-        throw new ApiError(0, `cannot reach ${this.server}: ${error.message.trim() || error.code}`);
+        throw new ApiError(0, `cannot reach ${this.server}: ${error.message.trim() || error.code}`, { cause: error });
       });
       if (response.statusCode === 200) {
         return response.headers['content-encoding'] ? pipeline(response, createGunzip(), () => {}) : response;

@@ -68,7 +68,7 @@ function readKubeconfig(file: string): Kubeconfig {
 /** Where several files define a name, the first wins. */
 function choose(configs: Kubeconfig[], options: ClusterOptions): Access {
   const contexts = configs.flatMap((config) => config.contexts);
-  const name = options.context ?? configs.find((config) => config.current)?.current;
+  const name = options.context || configs.find((config) => config.current)?.current;
   const context = contexts.find((candidate) => candidate.name === name);
   if (!context) {
     const known = contexts.map((candidate) => candidate.name).join(', ') || 'none';
@@ -79,7 +79,7 @@ function choose(configs: Kubeconfig[], options: ClusterOptions): Access {
     throw new InputError(`The kubeconfig has no server address for the cluster "${context.cluster}".`);
   }
   const user = configs.flatMap((config) => config.users).find(({ name }) => name === context.user);
-  return { cluster, user: user ?? { name: '' }, namespace: options.namespace ?? context.namespace ?? 'default' };
+  return { cluster, user: user ?? { name: '' }, namespace: options.namespace || context.namespace || 'default' };
 }
 
 function inCluster(options: ClusterOptions): Access | undefined {
@@ -89,12 +89,14 @@ function inCluster(options: ClusterOptions): Access | undefined {
   return {
     cluster: { name: 'in-cluster', server, caFile: `${SERVICE_ACCOUNT}/ca.crt`, skipTLSVerify: false },
     user: { name: 'service-account', authProvider: tokenFileProvider(`${SERVICE_ACCOUNT}/token`) },
-    namespace: options.namespace ?? readFileSync(`${SERVICE_ACCOUNT}/namespace`, 'utf8').trim(),
+    namespace: options.namespace || readFileSync(`${SERVICE_ACCOUNT}/namespace`, 'utf8').trim(),
   };
 }
 
 /** The cluster that kubectl would use with these options. */
 export function loadAccess(options: ClusterOptions): Access {
+  if (/[^a-z0-9-]/.test(options.namespace ?? ''))
+    throw new InputError(`"${options.namespace}" is no namespace's name.`);
   if (options.kubeconfig) return choose([readKubeconfig(options.kubeconfig)], options);
   const candidates = (process.env.KUBECONFIG || join(homedir(), '.kube', 'config')).split(delimiter);
   const files = candidates.filter((file) => existsSync(file));

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { InputError } from '../../sources/input-error.ts';
 import type { Client } from '../api/client.ts';
+import { hasStatus } from '../api/client.ts';
 import type { Discovery } from '../api/kinds.ts';
 import { discover } from '../api/kinds.ts';
 import type { KubeObject } from '../api/list.ts';
@@ -27,6 +28,13 @@ export type Collected = {
 
 const CLUSTERS_AT_ONCE = 4;
 
+/** A user who may not read Namespaces cannot tell. */
+export const lacksNamespace = (client: Client, name: string): Promise<boolean> =>
+  client.json(`/api/v1/namespaces/${name}`).then(
+    () => false,
+    (error) => hasStatus(error, 404),
+  );
+
 /** Dumps a cluster, and the workload clusters that it manages. */
 export async function dumpClusters(client: Client, discovery: Discovery, plan: Plan): Promise<Collected> {
   const folderFor = clusterFolders();
@@ -39,8 +47,11 @@ export async function dumpClusters(client: Client, discovery: Discovery, plan: P
     return managed;
   }
 
-  const namespace = plan.namespace ?? (await widestNamespace(client));
-  const managed = await dump(client, discovery, folderFor(client.name), namespace);
+  const namespace = plan.namespace || (await widestNamespace(client));
+  const ownFolder = folderFor(client.name);
+  const managed = await dump(client, discovery, ownFolder, namespace);
+  if (plan.namespace && (await lacksNamespace(client, plan.namespace)))
+    collected.warnings.push({ path: ownFolder, message: `there is no namespace ${plan.namespace}` });
 
   await pLimit(CLUSTERS_AT_ONCE).map(managed.filter(plan.followsCluster), async (cluster) => {
     const { name, namespace = '' } = cluster.metadata;

@@ -52,7 +52,8 @@ export async function runCommand(
     return code ?? 128 + constants.signals[signal];
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw new InputError(`Cannot run ${program}: ${code === 'ENOENT' ? 'no such command' : message}`);
+    const hint = /\s/.test(program) ? ". For a line of shell, write -- sh -c '…'" : '';
+    throw new InputError(`Cannot run ${program}: ${code === 'ENOENT' ? `no such command${hint}` : message}`);
   } finally {
     for (const finish of finishers) finish();
     for (const signal of FORWARDED) process.off(signal, forward);

@@ -1,6 +1,6 @@
 import type { Resource } from '../../evidence/objects/resource.ts';
 import { InputError } from '../../sources/input-error.ts';
-import { Client, hasStatus } from '../api/client.ts';
+import { Client, hasStatus, lacksLocalFile } from '../api/client.ts';
 import type { Discovery, Kind } from '../api/kinds.ts';
 import { discover, pathOf, requireKind } from '../api/kinds.ts';
 import type { KubeObject, Scope } from '../api/list.ts';
@@ -95,6 +95,7 @@ export class View {
   /** A refusal from the start is the caller's mistake. A workload cluster refuses for a while as it comes up. */
   #worded(error: Error, hasWorked: boolean): Error {
     if (this.#isWorkload) return new Error(`workload cluster ${this.client.name}: ${error.message}`);
+    if (!hasWorked && lacksLocalFile(error)) return new InputError(`Check the kubeconfig: ${error.message}`);
     const isMistake = !hasWorked && hasStatus(error, 400, 401, 403, 405);
     return isMistake
       ? new InputError(`The cluster ${this.client.name} refused: ${error.message}`, { cause: error })
