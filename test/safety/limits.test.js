@@ -1,0 +1,104 @@
+// Each limit of docs/limits.md, passed by one constructed file inside an example run.
+import { truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { times } from '../history/support/prow-runs.js';
+import { filesIn } from '../support/example-runs.js';
+import { folderWith, tarOf } from '../support/source-files.js';
+import { zipOf } from '../support/zip.js';
+import { explained, flaketrace } from './cli.js';
+
+const RUN = filesIn('examples/slow-cni-pull');
+// The diagnosis reads every Machine and this Node's logs.
+const MACHINE = 'artifacts/clusters/bootstrap/resources/k8s-upgrade-08pw1m/Machine/extra.yaml';
+const LOG = 'artifacts/clusters/k8s-upgrade-c83g22/machines/k8s-upgrade-c83g22-tx2q9-mljv8/containerd.log';
+const OWNER = '{kind: KubeadmControlPlane, name: k8s-upgrade-c83g22-tx2q9}';
+const HEAD = `apiVersion: cluster.x-k8s.io/v1beta2\nkind: Machine\nmetadata: {name: extra, ownerReferences: [${OWNER}]}\n`;
+
+const nested = (open, close) => open.repeat(200_000) + close.repeat(200_000);
+const laughs = (levels, width) =>
+  times(levels, (n) => `a${n + 1}: &a${n + 1} [${times(width, () => `*a${n}`)}]\n`).join('');
+
+/** Gzip members may follow one another, so 4 GB take no time to pack. */
+function bomb(start) {
+  const member = gzipSync(Buffer.alloc(8e6, 'a\n'));
+  return Buffer.concat([gzipSync(start), ...times(500, () => member)]);
+}
+
+/** Only the directory's end, in its 64-bit form: the count is refused before any entry is read. */
+function zipClaimingFiles(count) {
+  const zip = Buffer.concat([zipOf({ a: '' }).subarray(0, 31), Buffer.alloc(56 + 20), Buffer.alloc(22, 0xff)]);
+  zip.writeUInt32LE(0x06064b50, 31);
+  zip.writeBigUInt64LE(BigInt(count), 31 + 32);
+  zip.writeUInt32LE(0x07064b50, 87);
+  zip.writeBigUInt64LE(31n, 87 + 8);
+  zip.fill(0, 107, 115).writeUInt32LE(0x06054b50, 107);
+  zip.writeUInt16LE(0, 127);
+  return zip;
+}
+
+function zipClaimingBytes(size) {
+  const zip = zipOf({ a: 'a'.repeat(1000) });
+  zip.writeUInt32LE(size, zip.indexOf('PK\x01\x02') + 24);
+  return zip;
+}
+
+async function warningsOf(folder) {
+  const { failures, warnings } = await explained(folder);
+  expect(failures[0].diagnoses[0]).toMatchObject({ code: 'image/slow-pull', confidence: 'proven' });
+  return warnings;
+}
+
+test.each([
+  ['YAML nesting', MACHINE, () => `${HEAD}spec: ${nested('[', ']')}\n`, /100/],
+  [
+    'JSON nesting',
+    MACHINE,
+    () => `{"kind":"Machine","metadata":{"name":"extra"},"spec":${nested('[', ']')}}`,
+    /100 deep/,
+  ],
+  ['YAML aliases', MACHINE, () => `${HEAD}a0: &a0 [x]\n${laughs(20, 9)}`, /alias/],
+  ['what few YAML aliases expand to', MACHINE, () => `${HEAD}a0: &a0 [x]\n${laughs(45, 2)}`, /alias/],
+  ['a YAML alias of itself', MACHINE, () => `${HEAD}items: &a [*a]\n`, /alias/],
+  ['the expansion of a zip', 'bomb.zip', () => zipClaimingBytes(4e9), /500 times/],
+  ['the expansion of a tar', 'bomb.tar', () => tarOf({ a: { size: 40e9 } }), /32 GB/],
+  ['the expansion of a gzip file', 'artifacts/junit_extra.xml.gz', () => bomb('<testsuites>'), /500 times/],
+  ['archives within archives', 'a.zip', () => times(5, String).reduce((inner) => zipOf({ 'a.zip': inner }), 'x'), /3/],
+  ['files in an archive', 'many.zip', () => zipClaimingFiles(1_000_001), /1,000,000 files/],
+])('%s: that file is refused, and the rest is explained', async (_, path, content, reason) => {
+  expect(await warningsOf(folderWith({ ...RUN, [path]: content() }))).toEqual([
+    { path: expect.stringContaining(path), message: expect.stringMatching(reason) },
+  ]);
+});
+
+test('a file too large to parse is refused unread', async () => {
+  const folder = folderWith({ ...RUN, [MACHINE]: HEAD + '# filling\n'.repeat(10_000) });
+  truncateSync(join(folder, MACHINE), 501e6);
+  expect(await warningsOf(folder)).toEqual([{ path: MACHINE, message: expect.stringContaining('500 MB') }]);
+});
+
+test('a log line larger than the memory cap is passed over', async () => {
+  const folder = folderWith({ ...RUN, [LOG]: `${RUN[LOG]}${'PullImage '.repeat(200_000)}` });
+  truncateSync(join(folder, LOG), 300e6);
+  await warningsOf(folder);
+});
+
+test('JUnit may nest to any depth', async () => {
+  const junit = `<testsuites>${nested('<testsuite>', '</testsuite>')}</testsuites>`;
+  expect(await warningsOf(folderWith({ ...RUN, 'artifacts/junit_extra.xml': junit }))).toEqual([]);
+});
+
+test('too many files in no known layout are left out', async () => {
+  const loose = Object.fromEntries(times(5010, (n) => [`loose/${n}.txt`, 'text\n']));
+  const folder = folderWith({ ...RUN, 'loose.zip': zipOf(loose, { level: 0 }) });
+  expect(await warningsOf(folder)).toMatchObject([{ message: expect.stringContaining('over 5000 files') }]);
+});
+
+test.each([
+  ['many.zip', () => zipClaimingFiles(1_000_001), '1,000,000 files'],
+  ['junit.xml.gz', () => bomb('<testsuites>'), '500 times'],
+])('%s, given as the source, is refused in one line', async (name, content, reason) => {
+  const { code, stdout, stderr } = await flaketrace('explain', join(folderWith({ [name]: content() }), name));
+  expect([code, stdout, stderr.trimEnd().split('\n')]).toEqual([2, '', [expect.stringMatching(`${name}.*${reason}`)]]);
+});
