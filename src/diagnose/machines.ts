@@ -15,6 +15,15 @@ export const isControlPlane = ({ group, kind }: Kind): boolean =>
 export const isMachineGroup = (resource: Kind): boolean =>
   isControlPlane(resource) || (isClusterApi(resource) && /^Machine(?:Deployment|Set|Pool)$/.test(resource.kind));
 
+export const isOfControlPlane = ({ labels }: Resource): boolean => labels[`${CLUSTER_API}/control-plane`] !== undefined;
+
+/** The dump that has the Nodes of this Machine or pool. */
+export function workloadObjects(member: Resource, objects: Objects): Objects {
+  const name = member.field('spec.clusterName').text;
+  const dump = objects.dumps.find(({ cluster, stage }) => cluster === name && stage === 'main');
+  return dump ? objects.within(dump) : objects.beside(member);
+}
+
 export async function clusterOf(resource: Resource, objects: Objects): Promise<Resource | undefined> {
   if (resource.kind === 'Cluster') return resource;
   const owner = resource

@@ -22,8 +22,8 @@ type Topics = {
   networked: { subject: Resource };
   /** The Node is free of this taint. */
   untainted: { subject: Resource; taint: string };
-  /** Whatever stands behind this Service, which may not be in the dump, was running. */
-  serving: { service: ObjectRef };
+  /** Whatever serves this webhook URL, which may not be in the dump, was running. */
+  serving: { url: string };
   /** What does this error text mean? `subject` is the object that it held up, where one is known. */
   error: { subject?: ObjectRef; text: string; citation: Citation };
   /** Why did objects change that should have been at rest? */

@@ -15,7 +15,7 @@ const namesFault = (answer: Answer): boolean => isFirm(answer) && !answer.cause?
 
 function keyOf(question: Question): string {
   if (question.about === 'error') return `error ${question.subject?.kind} ${question.subject?.name} ${question.text}`;
-  if (question.about === 'serving') return `serving ${question.service.namespace} ${question.service.name}`;
+  if (question.about === 'serving') return `serving ${question.url}`;
   if (!('subject' in question)) return question.about;
   const { subject, window, ...rest } = question;
   return `${subject.origin.dump.id} ${subject.id} ${JSON.stringify(rest)} ${window.from} ${window.to}`;

@@ -15,6 +15,12 @@ const NODE_CONDITION = /\bNode\.\w+: ([^'\n]+)|(Node condition \w+ is \w+[^'\n]*
 const PROBE_FAILED =
   /Remote connection probe failed|Last successful probe at|connection to the workload cluster is down/;
 
+/** The fault has passed, so the catalogue's advice for one that lasts does not fit. */
+const REMEDY = {
+  fix: "Find in that node's logs why it faltered at that moment. The controllers were right to record it.",
+  avoid: ['Leaving these objects out of the check, or looking for a controller that writes too often.'],
+};
+
 type Sighting = { ref: ObjectRef; text: string; citation: Citation };
 
 /** The Node's own conditions may show a blip that was over before the check looked. */
@@ -86,6 +92,7 @@ export const passingFault = defineRule({
     return (
       finding && {
         ...finding,
+        cause: finding.cause && { ...finding.cause, ...REMEDY },
         links: [changedLink(changed), ...finding.links],
         changes: changes.length > 0 ? changes : undefined,
       }

@@ -2,13 +2,17 @@ import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import { healthOf } from '../../../evidence/objects/health.ts';
 import type { Objects } from '../../../evidence/objects/objects.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
-import { controlPlaneUnreachable } from '../../causes/controller.ts';
+import { formatDuration } from '../../../formats/go-duration.ts';
 import { notProvisioned } from '../../causes/node.ts';
+import { timeoutTooShort } from '../../causes/test.ts';
 import { CLUSTER_API } from '../../machines.ts';
 import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
-import { notReadyLink, shareOf } from '../../window.ts';
-import { clock } from '../../wording.ts';
+import { notReadyLink } from '../../window.ts';
+import { ask } from './machine-parts.ts';
+
+/** Infrastructure that is up this soon, or was asked for this recently, has not been held up. */
+const PLAINLY_QUICK = 20_000;
 
 function awaitingInfrastructure(
   cluster: Resource,
@@ -16,11 +20,19 @@ function awaitingInfrastructure(
   symptom: Link,
   window: Span,
 ): Finding {
-  const next = [infrastructure, cluster].flatMap((subject): Question[] =>
-    subject ? [{ about: 'reconciled', subject, window }] : [],
-  );
+  const next = ask(window, 'reconciled', infrastructure, cluster);
   if (!infrastructure || (healthOf(infrastructure).state === 'ready' && !symptom.recovery))
     return { links: [symptom], next };
+  const took = (symptom.recovery?.at ?? window.to) - (infrastructure.createdAt ?? 0);
+  if (took <= PLAINLY_QUICK) {
+    const summary = `Nothing was found broken: ${infrastructure.title} ${symptom.recovery ? 'took' : 'had been given'} only ${formatDuration(took)}.`;
+    const cause = { kind: timeoutTooShort, summary, culprit: infrastructure, topic: infrastructure.kind };
+    return {
+      links: [{ ...symptom, inferred: true }],
+      next,
+      cause: { ...cause, pace: 'slow', lead: !symptom.recovery },
+    };
+  }
   const link = notReadyLink(infrastructure, window) ?? {
     claim: `${infrastructure.title} is not provisioned`,
     evidence: [infrastructure.cite()],
@@ -42,33 +54,6 @@ function awaitingInfrastructure(
   };
 }
 
-/** Once a control plane has been up, a failing probe is a fault of its own and makes every other condition stale. */
-function unreachable(cluster: Resource, window: Span): Finding[] {
-  const probe = conditionOf(cluster, 'RemoteConnectionProbe');
-  const wasUp = conditionOf(cluster, 'ControlPlaneInitialized')?.verdict === 'good';
-  if (
-    !wasUp ||
-    probe?.verdict !== 'bad' ||
-    !probe.since ||
-    shareOf({ from: probe.since, to: window.to }, window) < 0.25
-  )
-    return [];
-  const claim = `The API server of ${cluster.title} has not answered since ${clock(probe.since)}`;
-  return [
-    {
-      links: [{ claim, evidence: [probe.cite()], about: cluster }],
-      cause: {
-        kind: controlPlaneUnreachable,
-        summary: `${claim}.`,
-        culprit: cluster,
-        topic: 'api-server',
-        pace: 'stuck',
-        general: true,
-      },
-    },
-  ];
-}
-
 async function workersOf(cluster: Resource, objects: Objects): Promise<Resource[]> {
   const kinds = ['MachineDeployment', 'MachinePool', 'MachineSet', 'Machine'];
   return (await Promise.all(kinds.map((kind) => objects.children(cluster, kind)))).flat();
@@ -79,7 +64,7 @@ export const clusterRule = defineRule({
   name: 'cluster',
   answers: ['ready', 'joined', 'upgraded'],
   kinds: ['Cluster'],
-  causes: [notProvisioned, controlPlaneUnreachable],
+  causes: [notProvisioned, timeoutTooShort],
   async apply(question, { objects }): Promise<Finding[] | Finding | undefined> {
     const { subject: cluster, window } = question;
     if (cluster.group !== CLUSTER_API) return undefined;
@@ -94,6 +79,7 @@ export const clusterRule = defineRule({
     );
     const unprovisioned =
       conditionOf(cluster, 'InfrastructureReady') && notReadyLink(cluster, window, 'InfrastructureReady');
+    if (!infrastructure && !controlPlane && cluster.field('spec.topology').exists) return itself;
     if (unprovisioned) return awaitingInfrastructure(cluster, infrastructure, unprovisioned, window);
     if (!controlPlane && cluster.field('spec.topology').exists) return itself;
 
@@ -110,7 +96,7 @@ export const clusterRule = defineRule({
     });
     const isTopologyStuck =
       conditionOf(cluster, 'TopologyReconciled')?.verdict === 'bad' || cluster.field('spec.paused').value === true;
-    return [...below, ...unreachable(cluster, window), ...(isTopologyStuck ? [itself] : [])];
+    return [...below, ...(isTopologyStuck ? [itself] : [])];
   },
 });
 

@@ -4,6 +4,7 @@ import { deletionHook } from '../../causes/object.ts';
 import type { Finding, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { clock, gist, listed } from '../../wording.ts';
+import { ORDINARY_STEP } from './machine-progress.ts';
 
 const STAGES = [
   { prefix: 'pre-drain', reason: 'WaitingForPreDrainHook', oldCondition: 'PreDrainDeleteHookSucceeded' },
@@ -22,13 +23,15 @@ function machineHook(machine: Resource, owner: Resource | undefined, window: Spa
   const foreign = hooks.filter(([key]) => !key.endsWith('/kcp-cleanup'));
   const blocking = foreign.length > 0 ? foreign : hooks;
   if (!stage || blocking.length === 0) return undefined;
+  const waiting = deleting ?? conditionOf(machine, stage.oldCondition);
+  // Every control-plane Machine waits a moment for that one.
+  if (foreign.length === 0 && window.to - (machine.deletingSince ?? 0) < ORDINARY_STEP) return undefined;
   const names = listed(blocking.map(([key]) => key.slice(key.indexOf('/') + 1)));
-  const waiting = deleting ?? conditionOf(machine, stage.oldCondition) ?? machine;
   return {
     links: [
       {
-        claim: `${machine.title} is being deleted since ${clock(machine.deletingSince ?? 0)}, and waits for a ${stage.prefix} hook`,
-        evidence: [waiting.cite()],
+        claim: `${machine.title} has been deleting since ${clock(machine.deletingSince ?? 0)}, and waits for a ${stage.prefix} hook`,
+        evidence: [(waiting ?? machine).cite()],
         about: machine,
       },
       { claim: `The hook ${names} is still on it`, evidence: blocking.map(([, field]) => field.cite()) },

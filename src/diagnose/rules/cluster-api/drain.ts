@@ -3,8 +3,10 @@ import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
 import type { Citation } from '../../../formats/citation.ts';
 import { disruptionBudget, finalizer } from '../../causes/object.ts';
+import { volumeAttach } from '../../causes/volume.ts';
 import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
+import { shareOf } from '../../window.ts';
 import { gist } from '../../wording.ts';
 import { controllerLogsFor } from '../controllers/controller-logs.ts';
 
@@ -71,6 +73,32 @@ export const drain = defineRule({
       next,
       cause: { kind: finalizer, summary, culprit: ref ?? machine, lead: true },
       missing: ['That Pod and its Node, dumped during the drain.'],
+    };
+  },
+});
+
+export const volumeDetach = defineRule({
+  name: 'volume-detach',
+  answers: ['gone'],
+  kinds: ['Machine'],
+  causes: [volumeAttach],
+  async apply({ subject: machine, window }): Promise<Finding | undefined> {
+    const deleting = conditionOf(machine, 'Deleting');
+    if (deleting?.reason !== 'WaitingForVolumeDetach') return undefined;
+    const since = Date.parse(/started at (\S+Z)/.exec(deleting.message)?.[1] ?? '') || (deleting.since ?? window.to);
+    if (shareOf({ from: since, to: window.to }, window) < 0.5) return undefined;
+    const claim = `${machine.title} cannot be deleted: ${gist(deleting.message)}`;
+    return {
+      links: [{ claim, evidence: [deleting.cite()], about: machine }],
+      cause: {
+        kind: volumeAttach,
+        summary: `${claim}.`,
+        culprit: machine,
+        topic: 'detach',
+        fix: "Find why the CSI driver does not detach them, in its controller's log and their VolumeAttachments.",
+        avoid: ['Skipping the wait for volumes: deleting a machine can take its attached disks with it.'],
+        pace: 'stuck',
+      },
     };
   },
 });

@@ -1,19 +1,21 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
+import type { Field } from '../../../evidence/objects/field.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { formatDuration } from '../../../formats/go-duration.ts';
 import { timeoutTooShort } from '../../causes/test.ts';
 import { clusterOf, isControlPlane, isMachineGroup, machinesOf } from '../../machines.ts';
-import type { Finding, Link, Question, Span } from '../../rule.ts';
+import type { Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
-import { lengthOf, notReadyLink } from '../../window.ts';
-import { gist, plural } from '../../wording.ts';
+import { healedLate, lengthOf, notReadyLink } from '../../window.ts';
+import { clock, gist, plural } from '../../wording.ts';
+import { ask } from './machine-parts.ts';
 import type { Goal } from './machine-progress.ts';
-import { laggingLink, longestPause } from './machine-progress.ts';
+import { isSteady, laggingLink, longestPause } from './machine-progress.ts';
 
 const MOST_FOLLOWED = 10;
 
-const versionField = (group: Resource) =>
+const versionField = (group: Resource): Field =>
   isControlPlane(group) ? group.field('spec.version') : group.field('spec.template.spec.version');
 
 function followLaggards(group: Resource, machines: Resource[], goal: Goal, window: Span): Finding[] {
@@ -45,12 +47,14 @@ async function notActing(group: Resource, shortfall: Link, window: Span, { objec
     cluster && !isControlPlane(group)
       ? await objects.follow(cluster, cluster.field('spec.controlPlaneRef'))
       : undefined;
-  const next: Question[] = [group, ...sets].map((subject) => ({ about: 'reconciled', subject, window }));
+  const next = ask(window, 'reconciled', group, ...sets);
   // Preflight checks hold new Machines back while the control plane or the infrastructure is not settled.
   if (cluster && conditionOf(cluster, 'InfrastructureReady')?.verdict === 'bad')
     next.unshift({ about: 'ready', subject: cluster, condition: 'InfrastructureReady', window });
   if (controlPlane) next.push({ about: 'upgraded', subject: controlPlane, window });
-  if (cluster?.field('spec.topology').exists) next.push({ about: 'reconciled', subject: cluster, window });
+  if (sets.some((set) => conditionOf(set, 'ScalingUp')?.message.includes('ControlPlaneIsStable')))
+    next.push(...ask(window, 'reconciled', controlPlane));
+  next.push(...ask(window, 'reconciled', cluster));
   const reason: Link[] = blocked ? [{ claim: `It says: ${gist(blocked.message)}`, evidence: [blocked.cite()] }] : [];
   return { links: [shortfall], closing: reason, next };
 }
@@ -74,7 +78,35 @@ function stillRolling(group: Resource, all: Resource[], shortfall: Link, window:
       culprit: group,
       topic: group.kind,
       pace: 'slow',
-      lead: pause > lengthOf(window) / 2,
+      lead: !isSteady(all, window),
+    },
+  };
+}
+
+/** The dump shows nothing left to do, but the rollout or scaling ended only after the wait did. */
+function finishedLate(group: Resource, all: Resource[], window: Span): Finding | undefined {
+  const done = ['RollingOut', 'ScalingDown', 'ScalingUp']
+    .map((type) => conditionOf(group, type))
+    .find((one) => one && healedLate(one, window));
+  if (!done?.since) return undefined;
+  const late = formatDuration(Math.max(0, done.since - window.to));
+  const link: Link = {
+    claim: `${group.title} was ${done.type} until ${clock(done.since)}`,
+    evidence: [done.field.key('lastTransitionTime').cite()],
+    about: group,
+    inferred: true,
+    recovery: { text: `the ${group.kind} finished`, at: done.since },
+  };
+  return {
+    links: [link],
+    next: ask(window, 'reconciled', group),
+    cause: {
+      kind: timeoutTooShort,
+      summary: `Nothing was found broken: ${group.title} finished ${late} after a wait of ${formatDuration(lengthOf(window))}.`,
+      culprit: group,
+      topic: group.kind,
+      pace: 'slow',
+      lead: !isSteady([group, ...all], window),
     },
   };
 }
@@ -131,34 +163,26 @@ export const machineGroup = defineRule({
     // A control plane adds its next Machine only once the others are healthy.
     if (findings.length === 0 && shortfall && isControlPlane(group))
       findings.push(...followLaggards(group, machines, 'ready', window));
-    // A group whose controller is dead or failing leaves its Machines looking guilty: their conditions go stale.
     const behind = shortfall ?? findings[0]?.links[0];
-    const itself: Finding[] = behind
-      ? [
-          {
-            links: [behind],
-            next: { about: 'reconciled', subject: group, window },
-            onlyIfExplained: true,
-            lastResort: true,
-          },
-        ]
-      : [];
-    if (findings.length > 0) return [...findings, ...itself];
+    if (behind && findings.length > 0) {
+      // A group whose controller is dead or failing leaves its Machines looking guilty: their conditions go stale.
+      const next = ask(window, 'reconciled', group, ...(await evidence.objects.children(group, 'MachineSet')));
+      return [...findings, { links: [behind], next, onlyIfExplained: true, lastResort: true }];
+    }
     if (shortfall)
       return [
         await notActing(group, shortfall, window, evidence),
         stillRolling(group, all, shortfall, window) ?? [],
       ].flat();
-    const stale = notReadyLink(
-      group,
-      window,
-      ...(question.about === 'ready' && question.condition ? [question.condition] : []),
-    );
-    return (
-      stale && {
-        links: [{ ...stale, claim: `${stale.claim}, though its Machines are healthy` }],
-        next: { about: 'reconciled', subject: group, window },
-      }
-    );
+    const condition = question.about === 'ready' ? question.condition : undefined;
+    const stale = notReadyLink(group, window, ...(condition ? [condition] : []));
+    if (!stale || stale.recovery) {
+      const finished = finishedLate(group, all, window);
+      if (finished || !stale) return finished;
+    }
+    return {
+      links: [{ ...stale, claim: `${stale.claim}, though its Machines are healthy` }],
+      next: ask(window, 'reconciled', group),
+    };
   },
 });

@@ -9,6 +9,7 @@ import { machinesOf } from '../../machines.ts';
 import type { Cause, Link, Span } from '../../rule.ts';
 import { lastPoll, lengthOf, notReadyLink } from '../../window.ts';
 import { clock } from '../../wording.ts';
+import type { Parts } from './machine-parts.ts';
 
 export type Goal = 'joined' | 'ready';
 
@@ -68,6 +69,7 @@ function normalDuration(siblings: readonly Resource[], goal: Goal, window: Span)
 export function longestPause(objects: readonly Resource[], { from, to }: Span): number {
   const times = objects.flatMap((one) => [
     one.createdAt,
+    one.deletingSince,
     joinedAt(one),
     ...conditionsOf(one).map(({ since }) => since),
   ]);
@@ -78,6 +80,13 @@ export function longestPause(objects: readonly Resource[], { from, to }: Span): 
   ].sort((a, b) => a - b);
   return Math.max(...moments.map((time, index) => time - (moments[index - 1] ?? time)));
 }
+
+/** No step of a healthy Cluster API is worth calling a pause until it has taken this long. */
+export const ORDINARY_STEP = 15_000;
+
+/** Whether these objects kept changing all through the wait. */
+export const isSteady = (objects: readonly Resource[], window: Span): boolean =>
+  longestPause(objects, window) <= Math.max(ORDINARY_STEP, lengthOf(window) / 2);
 
 /** In a bare dump no wait says how long the Machine had. Something around it must show that time passed after it last changed. */
 export async function hasOutlived(machine: Resource, { objects }: Evidence): Promise<boolean> {
@@ -96,20 +105,16 @@ export type Progress = {
 };
 
 /** Was the Machine just on its way? Judged against its healthy siblings, or else by how steadily it advanced. */
-export async function progressOf(
-  machine: Resource,
-  parts: readonly Resource[],
-  goal: Goal,
-  window: Span,
-  evidence: Evidence,
-): Promise<Progress> {
+export async function progressOf(parts: Parts, goal: Goal, evidence: Evidence): Promise<Progress> {
+  const { machine, config, host, node, window } = parts;
   const siblings = await siblingsOf(machine, evidence);
   const [reached, normal] = [reachedAt(machine, goal), normalDuration(siblings, goal, window)];
   const began = Math.max(window.from, machine.createdAt ?? 0);
   const took = (reached ?? window.to) - (machine.createdAt ?? window.from);
-  const pause = longestPause([machine, ...parts], { from: began, to: window.to });
-  const isSteady = pause <= lengthOf(window) * (reached ? 0.6 : 0.3);
-  let pace: Progress['pace'] = isSteady ? 'normal' : 'unclear';
+  const family = [machine, config, host, node].filter((part) => part !== undefined);
+  const pause = longestPause(family, { from: began, to: window.to });
+  const keptGoing = pause <= lengthOf(window) * (reached ? 0.6 : 0.3);
+  let pace: Progress['pace'] = keptGoing ? 'normal' : 'unclear';
   // One pause longer than a sibling's whole start is abnormal, however young the Machine.
   if (normal !== undefined) pace = took <= 2 * normal + 10_000 && pause <= normal + 5000 ? 'normal' : 'abnormal';
 
@@ -122,7 +127,9 @@ export async function progressOf(
     evidence: [machine.field('metadata.creationTimestamp').cite()],
     inferred: pace === 'normal',
   };
-  if (pace === 'abnormal') return { pace, comparison };
+  // Start-up times say nothing of a Machine that had its Node before the wait, and fell ill later.
+  const hadStarted = (joinedAt(machine) ?? window.to) < window.from;
+  if (pace === 'abnormal') return { pace, comparison: hadStarted ? undefined : comparison };
   if (pace === 'unclear' && !reached) return { pace };
   const outcome = reached
     ? `got there ${formatDuration(Math.max(0, reached - window.to))} after`

@@ -1,18 +1,17 @@
 import type { Objects } from '../../../evidence/objects/objects.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { neverJoined, notProvisioned, versionSkew } from '../../causes/node.ts';
-import { isControlPlane } from '../../machines.ts';
-import type { Finding, Link, Question, Span } from '../../rule.ts';
+import { isControlPlane, workloadObjects } from '../../machines.ts';
+import type { Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { plural } from '../../wording.ts';
+import { ask } from './machine-parts.ts';
 
 async function nodesOf(pool: Resource, objects: Objects): Promise<Resource[]> {
-  const cluster = pool.field('spec.clusterName').text;
-  const dump = objects.dumps.find((one) => one.cluster === cluster && one.stage === 'main');
   const ids = pool.field('spec.providerIDList').items.map(({ text }) => text);
   const names = pool.field('status.nodeRefs').items.map((ref) => ref.key('name').text);
-  const nodes = await (dump ? objects.within(dump) : objects.beside(pool)).list({ kind: 'Node' });
+  const nodes = await workloadObjects(pool, objects).list({ kind: 'Node' });
   return nodes.filter((node) => names.includes(node.name) || ids.includes(node.field('spec.providerID').text ?? '-'));
 }
 
@@ -65,9 +64,7 @@ async function explainPool(
   const [config, instances] = await Promise.all(
     ['bootstrap.configRef', 'infrastructureRef'].map((path) => objects.follow(pool, template.field(path))),
   );
-  const next = [config, instances, pool].flatMap((subject): Question[] =>
-    subject ? [{ about: 'reconciled', subject, window }] : [],
-  );
+  const next = ask(window, 'reconciled', config, instances, pool);
   const stalled = instances && notReadyLink(instances, window);
   const cause = outdated
     ? {

@@ -1,6 +1,13 @@
 import type { LogEntry, LogFile, Logs } from '../../../evidence/logs/logs.ts';
 import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
 
+/** These errors follow from a control plane that is not up yet. Whatever keeps it down is the cause. */
+export const KNOCK_ON =
+  /connection to the workload cluster is down|cluster is not reachable|error getting kubeconfig secret|failed to create (?:remote cluster client|cluster accessor)/;
+
+/** The logs that the layout files under a controller's Deployment. */
+export const managerLogs = (logs: Logs): LogFile[] => logs.files().filter(({ workload }) => workload);
+
 /** The logs that the subject's controller could have written. */
 export function controllerLogsFor(subject: Resource, logs: Logs): LogFile[] {
   const candidates = logs

@@ -1,6 +1,9 @@
 import type { LogEntry, LogFile, Logs } from '../../../evidence/logs/logs.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
-import type { Span } from '../../rule.ts';
+import { groupBy } from '../../../formats/group-by.ts';
+import { controllerDown, controllerPanic } from '../../causes/controller.ts';
+import type { Cause, Span } from '../../rule.ts';
+import { controllerName, controllerOf } from './controller-logs.ts';
 
 /** One controller manager, across its replicas and restarts, as its logs show it up to the end of the wait. */
 export type Manager = {
@@ -9,6 +12,10 @@ export type Manager = {
   entries: LogEntry[];
   /** If no replica leads: the last thing that one of them did, and since when none has led. */
   down?: { last: LogEntry; state: 'waiting' | 'exited'; since: number };
+  /** If it leads: the time before that in which no replica did, and the entries that bound it. */
+  outage?: { first: LogEntry; back: LogEntry; span: Span };
+  /** After the wait, it started anew with no exit before that, or woke to find its lease gone. */
+  revival?: LogEntry;
 };
 
 type State = 'waiting' | 'leading' | 'exited';
@@ -72,16 +79,46 @@ function downtimeIn(entries: readonly LogEntry[], window: Span): Manager['down']
   return { last, state, since: entries.find((entry) => stateAfter(entry) && (entry.at ?? 0) > led)?.at ?? window.from };
 }
 
+function lastOutageIn(entries: readonly LogEntry[]): Manager['outage'] {
+  const milestones = entries.filter(stateAfter);
+  const isLeading = (entry: LogEntry): boolean => stateAfter(entry) === 'leading';
+  const lastAway = milestones.findLastIndex((entry) => !isLeading(entry));
+  const before = milestones.slice(0, Math.max(0, lastAway));
+  const [led, back] = [before.findLast(isLeading), milestones[lastAway + 1]];
+  // While one replica leads, another waits for the lease as a matter of course.
+  const first = led && milestones.slice(milestones.indexOf(led) + 1).find(({ file }) => file.pod === led.file.pod);
+  return first?.at && back?.at ? { first, back, span: { from: first.at, to: back.at } } : undefined;
+}
+
 export async function managersIn(files: readonly LogFile[], window: Span, logs: Logs): Promise<Manager[]> {
   const all = await logs.search(files, {
     containing: NEEDLES,
-    to: window.to,
     where: (entry) => OF_INTEREST.test(entry.text) || stateAfter(entry) !== undefined,
   });
-  return [...new Set(all.map(({ file }) => appOf(file)))].map((app) => {
-    const entries = all.filter(({ file }) => appOf(file) === app);
-    return { files: files.filter((file) => appOf(file) === app), entries, down: downtimeIn(entries, window) };
+  return [...groupBy(all, ({ file }) => appOf(file))].map(([app, logged]) => {
+    const isLater = ({ at = 0 }: LogEntry): boolean => at > window.to;
+    const entries = logged.filter((entry) => !isLater(entry));
+    const next = logged.find((entry) => isLater(entry) && stateAfter(entry));
+    const isRevival = next && (stateAfter(next) === 'waiting' || /election lost/.test(next.text));
+    return {
+      files: files.filter((file) => appOf(file) === app),
+      entries,
+      down: downtimeIn(entries, window),
+      outage: lastOutageIn(entries),
+      revival: isRevival ? next : undefined,
+    };
   });
+}
+
+/** The cause for a manager whose last act was this entry. */
+export function downCause({ file, text }: LogEntry, summary: string): Cause {
+  return {
+    kind: /^(?:panic|fatal error): /.test(text) ? controllerPanic : controllerDown,
+    summary,
+    culprit: controllerOf(file),
+    topic: controllerName(file).replace(/-[a-z0-9]{6,10}-[a-z0-9]{5}$/, ''),
+    pace: 'stuck',
+  };
 }
 
 /** The last entry that has a time, in any of these logs. */

@@ -8,13 +8,10 @@ import type { Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { lengthOf, shareOf } from '../../window.ts';
 import { gist, plural } from '../../wording.ts';
-import { controllerLogsFor, controllerName, isReconcileOf } from './controller-logs.ts';
+import { controllerLogsFor, controllerName, isReconcileOf, KNOCK_ON } from './controller-logs.ts';
 
 /** Races that every healthy run logs, and that the next reconcile clears. */
 const ROUTINE = /the object has been modified|failed to patch [^\n]{0,400}not found|context canceled/;
-/** These follow from a control plane that is not up yet. Whatever keeps it down is the cause. */
-const KNOCK_ON =
-  /connection to the workload cluster is down|cluster is not reachable|error getting kubeconfig secret|failed to create (?:remote cluster client|cluster accessor)/;
 const RUNTIME_FRAME = /(?:^|\/)(?:runtime\/|src\/runtime)|controller-runtime|apimachinery/;
 /** controller-runtime's longest pause between retries. */
 const LONGEST_BACKOFF = 1_000_000;
@@ -34,7 +31,10 @@ function repeatsIn(entries: readonly LogEntry[], window: Span): Repeat[] {
 /** Retries back off by doubling, so an error still stands if it has been silent no longer than it had lasted. */
 function stillStands({ entries, last, span }: Repeat, all: readonly LogEntry[], window: Span): boolean {
   const failed = new Set(all.filter(({ level }) => level === 'error').map(({ fields }) => fields.reconcileID));
-  const later = all.filter(({ at = 0 }) => at > span.to && at < window.to - 2000);
+  // Several controllers reconcile a Cluster, and one's success says nothing of another.
+  const later = all.filter(
+    ({ at = 0, fields }) => at > span.to && at < window.to - 2000 && fields.controller === last.fields.controller,
+  );
   const hasPassedSince = later.some(
     ({ fields }) => fields.reconcileID !== last.fields.reconcileID && !failed.has(fields.reconcileID),
   );

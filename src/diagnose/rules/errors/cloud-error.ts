@@ -1,17 +1,45 @@
+import type { ObjectRef } from '../../../evidence/objects/resource.ts';
 import { cloudAuth, cloudBusy, cloudError, cloudQuota } from '../../causes/cloud.ts';
 import { classifyCloudError } from '../../classify/cloud-errors.ts';
+import { CLUSTER_API } from '../../machines.ts';
+import type { CauseKind, Finding } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { gist, titleOf } from '../../wording.ts';
+
+/** For clouds whose codes are not known: what a refusal says in plain words, or as an HTTP or gRPC status. */
+const PLAIN_SIGNS: [CauseKind, RegExp][] = [
+  [cloudBusy, /too many requests|rate[- ]limit(?:ed| exceeded)|throttled|(?:status ?(?:code)?|HTTP)[ :=]{1,2}429/i],
+  [cloudQuota, /\bquota\b|insufficient [\w ]{0,30}capacity|out of (?:host )?capacity|code = ResourceExhausted/i],
+  [
+    cloudAuth,
+    /401 Unauthorized|403 Forbidden|(?:status ?(?:code)?|HTTP)[ :=]{1,2}40[13]|(?:invalid|expired) (?:\w+ )?(?:credentials?|token|API key)|(?:credentials?|token) (?:has |have |is |are )?(?:expired|invalid)|authentication failed/i,
+  ],
+  [
+    cloudError,
+    /rpc error: code = \w+|(?:status ?(?:code)?|HTTP)[ :=]{1,2}[45]\d\d|\b50[0-4] (?:Internal|Service|Bad|Gateway)/i,
+  ],
+];
+/** A registry and the Kubernetes API answer in the same words, and their errors are not the cloud's. */
+const OF_REGISTRY = /failed to pull|ErrImagePull/i;
+const OF_KUBERNETES = /is forbidden|webhook|etcdserver|client rate limiter|error execution phase/;
+
+function refusal(kind: CauseKind, code: string, text: string, subject?: ObjectRef): Finding {
+  const summary = `The cloud refused ${subject ? `a call for ${titleOf(subject)}` : 'a call'}: ${gist(text, code)}.`;
+  return { links: [], cause: { kind, summary, culprit: subject, topic: code, pace: 'stuck' } };
+}
 
 export const cloudErrorRule = defineRule({
   name: 'cloud-error',
   answers: ['error'],
   causes: [cloudQuota, cloudBusy, cloudAuth, cloudError],
   async apply({ subject, text }) {
-    // A registry answers with the same codes, and its errors belong to the image.
-    const found = /failed to pull|ErrImagePull/i.test(text) ? undefined : classifyCloudError(text);
-    if (!found) return undefined;
-    const summary = `The cloud refused ${subject ? `a call for ${titleOf(subject)}` : 'a call'}: ${gist(text, found.code)}.`;
-    return { links: [], cause: { kind: found.kind, summary, culprit: subject, topic: found.code, pace: 'stuck' } };
+    if (OF_REGISTRY.test(text)) return undefined;
+    const known = classifyCloudError(text);
+    // Plain words mean a cloud only in the mouth of an infrastructure provider.
+    const isOfProvider = subject?.group === `infrastructure.${CLUSTER_API}` && !OF_KUBERNETES.test(text);
+    const [kind, sign] = (isOfProvider && PLAIN_SIGNS.find(([, pattern]) => pattern.test(text))) || [];
+    if (known && (known.kind !== cloudError || !kind || kind === cloudError))
+      return refusal(known.kind, known.code, text, subject);
+    return kind && refusal(kind, sign?.exec(text)?.[0] ?? '', text, subject);
   },
 });

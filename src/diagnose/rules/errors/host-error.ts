@@ -13,7 +13,7 @@ const SIGNS: [CauseKind, RegExp, string][] = [
   ],
   [
     versionSkew,
-    /unrecognized feature gate[^\n"]{0,100}|\[ERROR Kube(?:let|rnetes)Version\][^\n]{0,200}|this version of kubeadm only supports[^\n]{0,200}|version skew polic[^\n]{0,200}/,
+    /unrecognized feature gate[^\n"]{0,100}|\[ERROR Kube(?:let|rnetes)Version\][^\n]{0,200}|this version of kubeadm only supports[^\n]{0,200}/,
     'Versions do not fit together',
   ],
   [

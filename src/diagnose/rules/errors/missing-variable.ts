@@ -2,7 +2,7 @@ import { missingVariable } from '../../causes/object.ts';
 import { defineRule } from '../../rule.ts';
 
 const NOT_SET =
-  /value for variables \[([^\]]{1,500})\] is not set|required variable (?:with name )?\\*"([^"\\]+)\\*" (?:must be|does not|is not)/;
+  /value for variables \[([^\]]{1,500})\] is not set|required variable (?:with name )?\\*"([^"\\]+)\\*" (?:must be|does not|is not)|patch[^\n]{0,500}variable \\*"([^"\\]+)\\*" does not exist/;
 
 export const missingVariableRule = defineRule({
   name: 'missing-variable',

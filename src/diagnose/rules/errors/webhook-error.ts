@@ -66,6 +66,7 @@ export const webhookError = defineRule({
         },
       };
     }
+    const url = /https:\/\/[^\s"\\]+/.exec(text)?.[0];
     const backends = service ? await backendsOf(service, objects) : [];
     return {
       links: service
@@ -79,7 +80,7 @@ export const webhookError = defineRule({
         : [],
       next: [
         ...backends.map((backend): Question => ({ about: 'ready', subject: backend, window })),
-        ...(service ? [{ about: 'serving', service, window } as const] : []),
+        ...(url ? [{ about: 'serving', url, window } as const] : []),
       ],
       cause: {
         kind: webhookUnreachable,
