@@ -8,7 +8,7 @@ const NAME_THEN_SEPARATOR = new RegExp(
     `(?:${QUOTE})?(?:[,\\s]|\\\\n){1,80}(?:${QUOTE})?value(?:${QUOTE})?:(?: |${FOLD}(?=${QUOTE}))?` +
     // On the next line, a value and not a nested key.
     `|(?:${QUOTE})?:${FOLD}(?![-#\\s]|[^\\s\\d]{0,200}:(?:\\s|$))` +
-    `|(?:${QUOTE})?(?: ?=(?!=) ?| ?:[ \\t]{0,80})` +
+    `|(?:${QUOTE})?(?: ?=(?!=) ?|\\\\{1,4}u003d| ?:(?:[ \\t]|\\\\{1,4}t){0,80})` +
     // A flag's value as the next word or the next item of a list.
     `|${QUOTE},(?: |${FOLD})?(?=${QUOTE})|\\r?\\n {0,80}- |${FOLD}| {1,4})`,
   'gi',
@@ -94,7 +94,13 @@ export function redactPairs(text: string): string {
     let nameStart = match.index;
     while (match.index - nameStart < 80 && /[\w.-]/.test(text[nameStart - 1] ?? '')) nameStart--;
     const name = text.slice(nameStart, at - separator.length);
-    const span = valueSpan(text, at, text.slice(Math.max(0, nameStart - 80), nameStart), name, separator);
+    const span = valueSpan(
+      text,
+      at,
+      text.slice(Math.max(0, nameStart - 80), nameStart),
+      name,
+      separator.replace(/\\{1,4}u003d/, '='),
+    );
     if (!span || !holdsSecret(name, text.slice(span.start, span.end))) continue;
     result += text.slice(copied, span.start) + REDACTED;
     copied = span.end;

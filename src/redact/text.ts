@@ -1,3 +1,4 @@
+import { hasColour, redactAsShown } from './colour.ts';
 import { redactBootstrapFiles, redactSecretManifests } from './manifests.ts';
 import { holdsSecret, REDACTED } from './names.ts';
 import { redactPairs } from './pairs.ts';
@@ -5,11 +6,14 @@ import { redactShapes } from './shapes.ts';
 
 const SHORTEST_WITH_A_SECRET = 7;
 
+const redactPlain = (text: string): string =>
+  redactPairs(redactShapes(redactBootstrapFiles(redactSecretManifests(text))));
+
 /** Each secret becomes `[redacted]`. All else stays byte for byte, since quotes are checked against their files. */
 export function redactText(text: string): string {
-  return text.length < SHORTEST_WITH_A_SECRET
-    ? text
-    : redactPairs(redactShapes(redactBootstrapFiles(redactSecretManifests(text))));
+  if (text.length < SHORTEST_WITH_A_SECRET) return text;
+  // A change of colour may also be all that parts a token from the word before it.
+  return hasColour(text) ? redactShapes(redactAsShown(text, redactPlain)) : redactPlain(text);
 }
 
 /** A copy of a JSON value with every string redacted, by its own text or by the key that it is under. */

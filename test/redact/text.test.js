@@ -26,6 +26,12 @@ const SECRETS = [
   `[upload-certs] Using certificate key:\n«${hex}»`,
   `certificateKey: «${hex}»`,
   'dial postgres://app:«p@ss:w0rd»@db:5432/app failed',
+  '\x1b[31mpassword\x1b[0m=«swordfish» \x1b[31muser\x1b[0m=me \x1b[31mtoken\x1b[0m="«two words»"',
+  '\x1b[34m"password"\x1b[0m: \x1b[32m"«swordfish»"\x1b[0m',
+  'message: "\\e[36mpassword=\\e[0m«swordfish»"',
+  'STEP: …password…=«swordfish» Bearer …«abc123def456»',
+  `got\x1b[1m«ghp_${word(36)}»`,
+  '"password\\u003d«swordfish»" "a password:\\t«hunter2»"',
   'root:«hunter2»@tcp(db:3306)/app',
   'mysql --password=«hunter2» --host db',
   'helm --password «swordfish» --debug',
@@ -136,7 +142,21 @@ test('whatever is kept is the original text, in order', () => {
 
 // A quadratic pattern would take minutes on these, far past the test's timeout.
 test.each([
-  ...['a', 'aB1', ' ', '\\', 'eyJ', '://a:', 'token ', 'token=', 'secret=a', 'secret="', 'secret:a/', 'token:'],
+  ...[
+    'a',
+    'aB1',
+    '\x1b[1mtoken=a ',
+    ' ',
+    '\\',
+    'eyJ',
+    '://a:',
+    'token ',
+    'token=',
+    'secret=a',
+    'secret="',
+    'secret:a/',
+    'token:',
+  ],
   ...['curl ', 'login ', '[12 ', armour('BEGIN'), 'kind: Secret "data":{', 'a:', 'secret: |\n ', 'a token: b '],
 ])('ends on a long line of %j', (unit) => {
   expect(redactText(unit.repeat(1e6 / unit.length)).length).toBeGreaterThan(0);

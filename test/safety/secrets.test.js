@@ -16,6 +16,7 @@ const IN_TEXT = [
   `join failed: --token abcdef.${MARK}0123456789 --client-secret ${secret('Flag')} Bearer ${secret('Bearer', 30)}`,
   `bad config {"apiKey":"${secret('Json')}"} eyJhbGciOiJub25l.${secret('Jwt', 20)}.abc ?sig=${secret('Signed')} ${encoded}`,
   `bad key ${pem('BEGIN')}\n${secret('Pem', 40)}\n${secret('Pem', 40)}\n${pem('END')}`,
+  `refused \u001b[31mpassword\u001b[0m=${secret('Colour')} \u001b[36mtoken=\u001b[0m${secret('Colour')}`,
   `apply failed: {"kind":"Secret","stringData":{"phrase":"${secret('Manifest')}"}}`,
 ];
 
