@@ -5,7 +5,7 @@ import { explain, withSource } from '../../report/explain.ts';
 import { loadExtensions } from '../../report/extensions.ts';
 import { renderGitHub } from '../../report/formats/github.ts';
 import { renderMarkdown } from '../../report/formats/markdown.ts';
-import { terminalOf } from '../../report/formats/terminal.ts';
+import { inertJson, terminalOf } from '../../report/formats/terminal.ts';
 import { renderText } from '../../report/formats/text.ts';
 import type { Report } from '../../report/schema.ts';
 import { InputError } from '../../sources/input-error.ts';
@@ -15,7 +15,7 @@ import type { ExplainFlags } from './commands.ts';
 
 async function render(report: Report, { format, verbose = false }: ExplainFlags, source?: Source): Promise<string> {
   if (format === 'text') return renderText(report, { ...terminalOf(process.stdout, process.env), verbose });
-  if (format === 'json') return `${JSON.stringify(report, null, 2)}\n`;
+  if (format === 'json') return `${inertJson(report)}\n`;
   if (format === 'markdown') return renderMarkdown(report);
   if (format === 'html') return (await import('../../report/formats/html.ts')).renderHtml(report, source);
   const { summary, annotations } = renderGitHub(report);

@@ -1,5 +1,6 @@
 import type { Question } from '../../history/answers/answers.ts';
 import { parseTime } from '../../history/groups/filter.ts';
+import { inertJson } from '../../report/formats/terminal.ts';
 import { InputError } from '../../sources/input-error.ts';
 
 export type QuestionFlags = Omit<Question, 'since' | 'until'> & {
@@ -42,4 +43,4 @@ export function questionOf({
   };
 }
 
-export const printJson = (value: unknown): boolean => process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+export const printJson = (value: unknown): boolean => process.stdout.write(`${inertJson(value)}\n`);

@@ -13,7 +13,7 @@ const GENERATED =
 
 function settingsThatDiffer(baseline: Resource, current: Resource): Difference[] {
   const masked = (text = ''): string =>
-    text.replaceAll(/[a-z0-9]+(?:-[a-z0-9]+)+/g, (name) => withoutVolatileParts(name));
+    text.replaceAll(/(?<![a-z0-9])[a-z0-9]+(?:-[a-z0-9]+)+/g, (name) => withoutVolatileParts(name));
   return differences('spec', baseline.key('spec'), current.key('spec'))
     .filter(
       ({ name, before, after }) =>

@@ -7,6 +7,7 @@ import { isGoEvent, readGoJson } from '../../formats/tests/go/go-json.ts';
 import { readGoText } from '../../formats/tests/go/go-text.ts';
 import { readGotestsum } from '../../formats/tests/go/gotestsum.ts';
 import { readJUnit } from '../../formats/tests/junit/junit.ts';
+import { hasTooManyLines, TOO_MANY_LINES } from '../../formats/tests/line-limit.ts';
 import { cite, type Line, withoutColour } from '../../formats/tests/lines.ts';
 import type { Counts, SuiteFailure, TestReport } from '../../formats/tests/test-report.ts';
 import type { TestResult } from '../../formats/tests/test-result.ts';
@@ -43,6 +44,10 @@ export async function readTests(files: TextFile[], warn: Warn): Promise<TestRun>
   const jobLogs: JobLog[] = [];
   const reports = files
     .flatMap(({ path, text: saved }): FileReport[] => {
+      if (hasTooManyLines(saved)) {
+        warn(path, TOO_MANY_LINES);
+        return [];
+      }
       const { text, format } = unwrapped(saved);
       const read = readFile({ path, text }, format, jobLogs);
       for (const problem of new Set(read.map((report) => report.problem))) if (problem) warn(path, problem);

@@ -6,7 +6,7 @@ export type TestFormat = 'xml' | 'ginkgo-json' | 'console';
 const GINKGO_JSON = /^\s*\[\s*\{[\s\S]{0,300}"(?:SuitePath|SuiteDescription|PreRunStats|SpecReports)"\s*:/;
 const JUNIT = /<test(?:suites?|case)[\s/>]/;
 const KUBERNETES_OBJECT =
-  /^(?:#.*\n|---\r?\n|[ \r]*\n){0,20}(?:- )?(?:apiVersion|kind|items|metadata):|^\s*\[?\s*\{\s*"(?:apiVersion|kind|items|metadata|type)"/;
+  /^(?:#.*\n|---\r?\n|[ \r]*\n){0,20}(?:- )?(?:apiVersion|kind|items|metadata):|^\s*(?:\[\s*)?\{\s*"(?:apiVersion|kind|items|metadata|type)"/;
 
 /** Words that only a test runner prints. A prefix may stand before them. */
 export const RUNNER_OUTPUT =

@@ -14,7 +14,7 @@ const property = (text: string): string => escaped(text).replaceAll(':', '%3A').
 
 /** A checkout is at …/work/<name>/<name>/ on a runner. A file elsewhere, such as in a module, is not the repository's. */
 function placeOf({ location = '' }: Failure): string[] {
-  const [, , file, line] = /\/(?:_?work|__w|a)\/([^/]+)\/\1\/(.+):(\d+)$/.exec(location) ?? [];
+  const [, , file, line] = /\/(?:_?work|__w|a)\/([^/]+)\/\1\/(.+):(\d+)$/.exec(location.slice(-500)) ?? [];
   return file ? [`file=${property(file)}`, `line=${line}`] : [];
 }
 

@@ -37,5 +37,8 @@ export function codeBlock(text: string): string {
 /** `label` is Markdown already. Anything but a web address leaves it unlinked. */
 export function linked(label: string, url: string | undefined): string {
   if (!url || !/^https?:\/\//.test(url)) return label;
-  return `[${label}](${url.replace(/[\s()<>\\\p{Cc}]/gu, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`)})`;
+  // encodeURIComponent leaves parentheses, which would end the link.
+  const escaped = (character: string): string =>
+    ({ '(': '%28', ')': '%29' })[character] ?? encodeURIComponent(character);
+  return `[${label}](${url.replace(/[\s()<>[\]\\\p{Cc}\p{Cf}]/gu, escaped)})`;
 }

@@ -49,3 +49,12 @@ export function hanging(terminal: Terminal, label: string, indent: number, text:
     (line, index) => `${index === 0 ? label : ' '.repeat(indent)}${style ? paint(terminal, style, line) : line}`,
   );
 }
+
+/** JSON that parses to the same value, and holds nothing that a terminal or a CI runner would act on. */
+export function inertJson(value: unknown): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, 2).replace(
+    /#(?=#(?:vso)?\[)|[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/gi,
+    escaped,
+  );
+}

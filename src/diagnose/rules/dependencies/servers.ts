@@ -27,7 +27,7 @@ export async function calledService(
 ): Promise<Resource | undefined> {
   const [, host, stated] =
     /([a-z\d][\w.-]{0,252}):(\d{2,5})\b(?![:.]\d)/i.exec(
-      text.replace(/\d\d:\d\d:\d\d\S*|\w+\.(?:go|java|py|js):\d+/g, ''),
+      text.replace(/\d\d:\d\d:\d\d\S*|\b\w+\.(?:go|java|py|js):\d+/g, ''),
     ) ?? [];
   if (host && /^[\d.]+$/.test(host)) {
     const services = await objects.beside(client).list({ kind: 'Service' });

@@ -8,7 +8,7 @@ import { gist } from '../../wording.ts';
 const COLLECTOR =
   /\b(?:[dD]ump(?!\w*(?:Cleanup|Delete))[A-Z]\w*|[cC]ollect\w*(?:Logs?|Artifacts|Metrics|Events)\w*|[gG]et\w*Logs\w*)(?=[.(]|$)/m;
 const COLLECTING = /^(?:Dumping|Collecting|Fetching|Gathering) /;
-const ALREADY_GONE = /\\*"[^"\s]{1,253}" not found|no such file or directory/;
+const ALREADY_GONE = /"[^"\s]{1,253}" not found|no such file or directory/;
 const WAITS_FOR_DELETION = /delet|remov|terminat|\bgone\b|finalizer|still exist/i;
 
 /** The test body passed and its teardown broke. A deletion that the cluster did not finish is never this. */
@@ -21,7 +21,7 @@ export const brokenTeardown = defineRule({
     if (test.role !== 'cleanup' || !first) return undefined;
     const { preamble, error, description } = parseGomega(failure.message);
     const step = test.steps.slice(0, failure.stepsBefore).findLast(({ type }) => type === 'step');
-    const collector = COLLECTOR.exec(failure.stack?.split('\n', 12).join('\n') ?? '')?.[0];
+    const collector = COLLECTOR.exec(failure.stack?.slice(0, 4000).split('\n', 12).join('\n') ?? '')?.[0];
     const isCollecting = collector !== undefined || COLLECTING.test(step?.text ?? '');
     const isWait = preamble !== undefined || failure.state === 'timedout';
     const isDeleting =

@@ -3,7 +3,7 @@ import { classifyCloudError } from '../../classify/cloud-errors.ts';
 import { defineRule } from '../../rule.ts';
 import { gist } from '../../wording.ts';
 
-const ERROR = /\\*"code\\*": ?\\*"(?!ResourceOperationFailure)(\w+)\\*", ?\\*"message\\*": ?\\*"([^"]{0,500})/;
+const ERROR = /"code\\*": ?\\*"(?!ResourceOperationFailure)(\w+)\\*", ?\\*"message\\*": ?\\*"([^"]{0,500})/;
 
 /** Azure's activity log has the refusal even where the provider's log was not collected. */
 export const azureActivity = defineRule({

@@ -9,7 +9,7 @@ import { gist } from '../../wording.ts';
 
 const EXTENSION_FAILED = /VMExtensionProvisioning(?:Error|Timeout)|failure when processing extension/;
 const SCRIPT_EXIT =
-  /exit status=(\d+)|\\*"ExitCode\\*": ?\\*"?([1-9]\d*)|non-zero exit code of: '(\d+)'|CSE[^\n]{0,60}exit code:? ([1-9]\d*)/;
+  /exit status=(\d+)|"ExitCode\\*": ?\\*"?([1-9]\d*)|non-zero exit code of: '(\d+)'|CSE[^\n]{0,60}exit code:? ([1-9]\d*)/;
 /** The codes that AKS documents for its node provisioning script. */
 const EXIT_CODES: Record<string, string> = {
   50: 'the node has no outbound connection',
