@@ -1,5 +1,5 @@
 // Constructed runs: each rule where it must fire, and near misses where it must not.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { condition, lines, object, resources, time, timedOut } from '../support/constructed-run.js';
 import { diagnose } from '../support/explain-files.js';
 
@@ -78,4 +78,52 @@ test("a Node's blip shows in its own condition times, unless that was before the
     });
   expect(await run(55)).toMatchObject({ cause: 'node/unhealthy', blamed: 'Node/a' });
   expect((await run(-100)).cause).toBeUndefined();
+});
+
+describe('with only the diffs of the message', () => {
+  const section = (kind, rows) => [
+    `Object with changed resourceVersion ${kind}/ns/a:`,
+    '  (',
+    '  \t"""',
+    ...rows.map((row) => `${row[0]} \t${row.slice(1)}`),
+    '  \t"""',
+    '  )',
+  ];
+  const run = (sections, ...objects) =>
+    diagnose({
+      ...timedOut("resourceVersions didn't stay stable", { preamble: 'Failed', waited: 60, body: sections.join('\n') }),
+      ...resources('m', objects),
+    });
+  const statusWritten = ['     subresource: status', `-    time: "${time(-9)}"`, `+    time: "${time(50)}"`];
+
+  test('a new label is named', async () => {
+    const found = await run(section('Machine', ['   labels:', '+    scanned: "true"']));
+    expect(found).toMatchObject({ cause: 'churn/spec-write', summary: expect.stringContaining('scanned: "true"') });
+  });
+
+  test('a status value that shows is named, and not called missing', async () => {
+    const found = await run(section('Machine', [...statusWritten, '-    osImage: a', '+    osImage: b']));
+    expect(found).toMatchObject({ cause: 'churn/status-write', missing: [] });
+    expect(found.claims.at(-1)).toBe('It now has osImage: b');
+  });
+
+  test('a control-plane component that faltered is the cause', async () => {
+    const rows = [...statusWritten, "+    message: '* EtcdPodHealthy: Waiting for startup or readiness probes'"];
+    expect((await run(section('Machine', rows))).cause).toBe('node/unhealthy');
+  });
+
+  test("a spec that was applied again is a conflict of the owner's, unless it was written only once", async () => {
+    const applied = (manager) => ({ managedFields: [{ manager, operation: 'Apply', time: time(50) }] });
+    const owner = object('MachineDeployment', 'ns/a', { metadata: applied('capi-topology') });
+    const set = object('MachineSet', 'ns/a', { owner, metadata: applied('capi-machinedeployment') });
+    const rose = (to) =>
+      ['MachineSet', 'MachineDeployment'].flatMap((kind) =>
+        section(kind, ['-  generation: 2', `+  generation: ${to}`]),
+      );
+    expect(await run(rose(4), owner, set)).toMatchObject({
+      cause: 'churn/field-conflict',
+      blamed: 'MachineDeployment/a',
+    });
+    expect((await run(rose(3), owner, set)).cause).toBeUndefined();
+  });
 });

@@ -204,7 +204,10 @@ test('Machines that a health check keeps replacing are the cause, not the young 
       at,
       `"Machine has failed health check, marking for remediation" Machine="ns/${name}" message="Health check failed: Node failed to report startup in 2m0s"`,
     );
-  const young = machine('c-md-1-ccccc', set, { created: 290, reached: { data: 292 } });
+  const young = {
+    ...machine('c-md-1-ccccc', set, { created: 290, reached: { data: 292 } }),
+    check: object('MachineHealthCheck', 'ns/c-md', { spec: {} }),
+  };
   const run = (...names) =>
     withSecond(
       young,

@@ -5,6 +5,7 @@ import { specWrite, statusWrite } from '../../causes/object.ts';
 import type { ChangedObject, Finding, Link } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { clock, gist, listed, plural, titleOf } from '../../wording.ts';
+import { specWrites, topmostRespecified, visibleChange } from './diffs.ts';
 import { changedLink, inOrderWritten, writesDuring } from './writes.ts';
 
 const STATUS_WRITTEN = /subresource: status\s+time: "([^"]+)"/g;
@@ -64,6 +65,29 @@ async function statusWriteOf(
   return last && at ? { at, link: { claim: claim(at), evidence: [last.key('time').cite()], about: ref } } : undefined;
 }
 
+function shownLink(one: ChangedObject): Link[] {
+  const shown = visibleChange(one);
+  return shown ? [{ claim: `It now has ${gist(shown.text)}`, evidence: [shown.citation] }] : [];
+}
+
+/** Its spec or its metadata changed. That is only a lead unless the diff shows to what. */
+function outsideStatus(changed: readonly ChangedObject[], one: ChangedObject, order: Link[]): Finding {
+  const { ref } = one;
+  const [spec, shown] = [specWrites(one), visibleChange(one)];
+  const claim = `${spec ? 'The spec of ' : ''}${titleOf(ref)} changed during the check`;
+  const summary = `${claim}${shown ? `, and now has ${gist(shown.text)}` : ''}.`;
+  return {
+    links: [
+      changedLink(changed),
+      ...order,
+      { claim, evidence: [spec?.citation ?? one.citation], about: ref },
+      ...shownLink(one),
+    ],
+    cause: { kind: specWrite, summary, culprit: ref, topic: ref.kind, lead: !shown },
+    missing: ['A recording (`flaketrace record`), to name the writer and see whether another undoes it.'],
+  };
+}
+
 async function fromDiffs(changed: readonly ChangedObject[], first: ChangedObject, objects: Objects): Promise<Finding> {
   const ordered = inOrderWritten(changed);
   const writes = await Promise.all(ordered.map((one) => statusWriteOf(one, objects)));
@@ -80,28 +104,11 @@ async function fromDiffs(changed: readonly ChangedObject[], first: ChangedObject
           },
         ]
       : [];
-  const specChange = first.diff?.added.find(({ quote }) => /\bgeneration: /.test(quote));
-  if (specChange) {
-    const links = [changedLink(changed), ...order, { claim: 'Its spec changed', evidence: [specChange], about: ref }];
-    return {
-      links,
-      cause: {
-        kind: specWrite,
-        summary: `The spec of ${titleOf(ref)} changed during the check.`,
-        culprit: ref,
-        topic: ref.kind,
-        lead: true,
-      },
-      missing: ['A recording (`flaketrace record`), to name the writer and see whether another undoes it.'],
-    };
-  }
+  const shown = visibleChange(first);
   if (!written) {
-    const cause = {
-      kind: statusWrite,
-      summary: `${titleOf(ref)} was written first, but nothing shows which part.`,
-      culprit: ref,
-      lead: true,
-    };
+    if (shown) return outsideStatus(changed, first, order);
+    const summary = `${titleOf(ref)} was written first, but nothing shows which part.`;
+    const cause = { kind: statusWrite, summary, culprit: ref, lead: true };
     return { links: [changedLink(changed), ...order], cause, missing: [RECORD] };
   }
   const together = ordered.filter((_, index) => Math.abs((writes[index]?.at ?? 0) - written.at) <= 1000);
@@ -111,9 +118,9 @@ async function fromDiffs(changed: readonly ChangedObject[], first: ChangedObject
       ? `${plural(together.length, 'object')} (${kinds}) had their status written at ${clock(written.at)}, ${titleOf(ref)} first.`
       : `${written.link.claim}.`;
   return {
-    links: [changedLink(changed), ...order, written.link],
+    links: [changedLink(changed), ...order, written.link, ...shownLink(first)],
     cause: { kind: statusWrite, summary, culprit: ref, topic: ref.kind },
-    missing: [RECORD],
+    missing: shown ? [] : [RECORD],
   };
 }
 
@@ -146,6 +153,8 @@ export const firstWrite = defineRule({
       changes.find(({ resource, field }) => resource === changes[0]?.resource && field.endsWith('].status')) ??
       changes[0];
     if (telling) return fromRecording(changed, changes, telling);
+    const respecified = await topmostRespecified(changed, objects);
+    if (respecified) return outsideStatus(changed, respecified, []);
     const [first] = inOrderWritten(changed);
     return first && fromDiffs(changed, first, objects);
   },

@@ -12,6 +12,7 @@ import { clock, gist, titleOf } from '../../wording.ts';
 import { changedLink, inOrderWritten, writesDuring } from './writes.ts';
 
 const NODE_CONDITION = /\bNode\.\w+: ([^'\n]+)|(Node condition \w+ is \w+[^'\n]*)/;
+const COMPONENT = /\* ((?:\w+PodHealthy|EtcdMemberHealthy|Control plane components): [^'\n]+)/;
 const PROBE_FAILED =
   /Remote connection probe failed|Last successful probe at|connection to the workload cluster is down/;
 
@@ -58,7 +59,12 @@ function explain({ ref, text, citation }: Sighting): Finding | undefined {
       cause: { kind, summary, culprit: ref, topic: 'node' },
     };
   }
-  if (!PROBE_FAILED.test(text)) return undefined;
+  if (!PROBE_FAILED.test(text)) {
+    const component = ref.kind === 'Machine' ? COMPONENT.exec(text)?.[1] : undefined;
+    const claim = `${titleOf(ref)} came to report ${gist(component ?? '')}`;
+    const cause = { kind: nodeUnhealthy, summary: `${claim}.`, culprit: ref, topic: 'control plane' };
+    return component ? { links: [{ claim, evidence: [citation], about: ref }], cause } : undefined;
+  }
   const summary = `The management cluster lost its connection to the workload cluster during the check, and ${titleOf(ref)} recorded that.`;
   return {
     links: [{ claim: `${titleOf(ref)} came to report: ${gist(text)}`, evidence: [citation], about: ref }],

@@ -32,11 +32,11 @@ export async function writesDuring(changed: readonly ChangedObject[], objects: O
   return changes.flat().sort((a, b) => revisionOf(a.resource) - revisionOf(b.resource));
 }
 
-export function changedLink(changed: readonly ChangedObject[], how = 'changed'): Link {
+export function changedLink(changed: readonly ChangedObject[]): Link {
   const ordered = inOrderWritten(changed);
   const kinds = listed([...new Set(ordered.map(({ ref }) => ref.kind))]);
   return {
-    claim: `${plural(changed.length, 'object')} ${how}: ${kinds}`,
+    claim: `${plural(changed.length, 'object')} changed: ${kinds}`,
     evidence: ordered.slice(0, 1).map(({ citation }) => citation),
   };
 }

@@ -18,21 +18,25 @@ const MOST_FOLLOWED = 10;
 const versionField = (group: Resource): Field =>
   isControlPlane(group) ? group.field('spec.version') : group.field('spec.template.spec.version');
 
+const isLeaving = ({ deletingSince }: Resource, window: Span): boolean =>
+  deletingSince !== undefined && deletingSince <= window.to;
+
+function lackOf(machine: Resource, goal: Goal, window: Span): string {
+  if (isLeaving(machine, window)) return 'was still being deleted';
+  if (goal === 'joined') return 'had no Node';
+  return notReadyLink(machine, window, 'NodeHealthy') ? 'had no healthy Node' : 'was not Ready';
+}
+
 function followLaggards(group: Resource, machines: Resource[], goal: Goal, window: Span): Finding[] {
-  const isLeaving = ({ deletingSince }: Resource): boolean => deletingSince !== undefined && deletingSince <= window.to;
-  const laggards = machines.filter((machine) => isLeaving(machine) || laggingLink(machine, goal, window));
+  const laggards = machines.filter((machine) => isLeaving(machine, window) || laggingLink(machine, goal, window));
   const healthy = machines.filter((machine) => !laggards.includes(machine));
   return laggards.slice(0, MOST_FOLLOWED).map((machine): Finding => {
-    const alike = laggards.filter((other) => isLeaving(other) === isLeaving(machine)).length;
-    const lacked = isLeaving(machine)
-      ? `${alike === 1 ? 'was' : 'were'} still being deleted`
-      : goal === 'joined'
-        ? 'had no Node'
-        : 'had no healthy Node';
+    const alike = laggards.filter((other) => lackOf(other, goal, window) === lackOf(machine, goal, window)).length;
+    const lacked = lackOf(machine, goal, window).replace(/^was/, alike === 1 ? 'was' : 'were');
     const which = machines.length === 1 ? 'The only Machine' : `${alike} of ${machines.length} Machines`;
     const claim = `${which} of ${group.title} ${lacked}`;
     const link: Link = { claim, evidence: [group.field('spec.replicas').cite()], about: group, healthy };
-    return { links: [link], next: { about: isLeaving(machine) ? 'gone' : goal, subject: machine, window } };
+    return { links: [link], next: { about: isLeaving(machine, window) ? 'gone' : goal, subject: machine, window } };
   });
 }
 

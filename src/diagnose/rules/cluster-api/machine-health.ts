@@ -26,8 +26,9 @@ function failedComponent({ machine, node }: Parts): Partial<Finding> {
   const failed = conditionsOf(machine).find(({ type, status }) => COMPONENT.test(type) && status === 'False');
   if (!failed) return {};
   const state = gist(describeCondition(failed));
+  const isSaid = conditionOf(machine, 'Ready')?.message.includes(`${failed.type}: ${failed.message}`);
   return {
-    closing: [{ claim: `Its control plane reports ${state}`, evidence: [failed.cite()] }],
+    closing: isSaid ? [] : [{ claim: `Its control plane reports ${state}`, evidence: [failed.cite()] }],
     cause: {
       kind: failed.type.startsWith('Scheduler') ? schedulerDown : nodeUnhealthy,
       summary: `Control-plane ${machine.title} has ${state}.`,

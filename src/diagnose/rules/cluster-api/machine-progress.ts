@@ -113,7 +113,7 @@ export async function progressOf(parts: Parts, goal: Goal, evidence: Evidence): 
   const took = (reached ?? window.to) - (machine.createdAt ?? window.from);
   const family = [machine, config, host, node].filter((part) => part !== undefined);
   const pause = longestPause(family, { from: began, to: window.to });
-  const keptGoing = pause <= lengthOf(window) * (reached ? 0.6 : 0.3);
+  const keptGoing = took <= ORDINARY_STEP || pause <= lengthOf(window) * (reached ? 0.6 : 0.3);
   let pace: Progress['pace'] = keptGoing ? 'normal' : 'unclear';
   // One pause longer than a sibling's whole start is abnormal, however young the Machine.
   if (normal !== undefined) pace = took <= 2 * normal + 10_000 && pause <= normal + 5000 ? 'normal' : 'abnormal';
@@ -136,7 +136,8 @@ export async function progressOf(parts: Parts, goal: Goal, evidence: Evidence): 
     : 'was still advancing at the end of';
   const summary = `Nothing was found broken: ${machine.title} ${outcome} a wait of ${formatDuration(lengthOf(window))}.`;
   // A Machine that was made late, with no sibling to wait for, was held back or replaces one that failed.
-  const beganLate = longestPause(siblings, { from: window.from, to: began }) > 0.4 * lengthOf(window);
+  const beganLate =
+    longestPause(siblings, { from: window.from, to: began }) > Math.max(ORDINARY_STEP, 0.4 * lengthOf(window));
   const isCertain =
     pace === 'normal' && !beganLate && (reached !== undefined || (normal !== undefined && took <= normal));
   return {

@@ -16,6 +16,7 @@ export const remediation = defineRule({
   causes: [neverJoined, nodeUnhealthy],
   async apply({ subject: group, window }, { logs, objects }): Promise<Finding | undefined> {
     if (!isMachineGroup(group)) return undefined;
+    if ((await objects.list({ kind: 'MachineHealthCheck', namespace: group.namespace })).length === 0) return undefined;
     const owners = [group, ...(await objects.children(group, 'MachineSet'))].map(({ name }) => name);
     const entries = await logs.search(controllerLogsFor(group, logs), {
       containing: 'failed health check, marking for remediation',

@@ -99,7 +99,9 @@ export async function managersIn(files: readonly LogFile[], window: Span, logs: 
     const isLater = ({ at = 0 }: LogEntry): boolean => at > window.to;
     const entries = logged.filter((entry) => !isLater(entry));
     const next = logged.find((entry) => isLater(entry) && stateAfter(entry));
-    const isRevival = next && (stateAfter(next) === 'waiting' || /election lost/.test(next.text));
+    // A new Pod may only be a rollout, beside one that still runs.
+    const isSamePod = entries.some(({ file }) => file.pod === next?.file.pod);
+    const isRevival = next && isSamePod && (stateAfter(next) === 'waiting' || /election lost/.test(next.text));
     return {
       files: files.filter((file) => appOf(file) === app),
       entries,

@@ -55,7 +55,7 @@ function panicFinding(subject: Resource, { entries, last }: Repeat, all: readonl
   const name = controllerName(last.file);
   const links: Link[] = [
     {
-      claim: `${name} panicked ${plural(entries.length, 'time')} reconciling it: ${value}`,
+      claim: `${name} panicked ${plural(entries.length, 'time')} reconciling the ${subject.kind}: ${value}`,
       evidence: [observed.cite(value.slice(0, 30))],
     },
   ];
@@ -93,7 +93,7 @@ function errorFinding(subject: Resource, { entries, last, span }: Repeat, window
   } as const;
   const links = [
     {
-      claim: `${name} failed on it ${count}: ${gist(error)}`,
+      claim: `${name} failed on the ${subject.kind} ${count}: ${gist(error)}`,
       evidence: [citation],
       span,
     },

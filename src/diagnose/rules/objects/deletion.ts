@@ -35,7 +35,7 @@ async function dependantsOf(subject: Resource, objects: Objects): Promise<Resour
 }
 
 /** Cluster API logs the moment at which a Cluster is gone. */
-async function goneJustLate(subject: Resource, window: Span, logs: Logs): Promise<Pick<Finding, 'cause' | 'closing'>> {
+async function goneJustLate(subject: Resource, window: Span, logs: Logs): Promise<Partial<Finding>> {
   const [gone] = await logs.search(controllerLogsFor(subject, logs), {
     containing: 'Cluster has been deleted',
     from: lastPoll(window),
@@ -45,6 +45,7 @@ async function goneJustLate(subject: Resource, window: Span, logs: Logs): Promis
   const took = gone.at - window.from;
   const recovery = { text: 'the Cluster was gone', at: gone.at };
   return {
+    avoid: [],
     closing: [{ claim: `It was gone at ${clock(gone.at)}`, evidence: [gone.cite()], recovery }],
     cause: {
       kind: timeoutTooShort,
@@ -101,7 +102,9 @@ export const deletion = defineRule({
     const subject = await whileDeleting(asked, evidence.objects);
     if (!subject) return fromEarlierDump(asked, window, evidence);
     if (subject !== asked) return { links: [], next: { about: 'gone', subject, window } };
-    const waitingFor = conditionOf(subject, 'Deleting')?.message;
+    const waitingFor = conditionOf(subject, 'Deleting')
+      ?.message.replace(/^\* /, 'Waiting for ')
+      .replaceAll('\n* ', '; ');
     const deleting: Link = {
       claim: `${subject.title} has been deleting since ${clock(subject.deletingSince ?? 0)}${waitingFor ? `: ${gist(waitingFor, /^/, 120)}` : ''}`,
       evidence: [subject.field('metadata.deletionTimestamp').cite()],
