@@ -222,14 +222,20 @@ test.each([
   ['node/unhealthy', 'EtcdMemberHealthy', false],
   ['control-plane/scheduler-down', 'SchedulerPodHealthy', false],
   [undefined, 'EtcdMemberHealthy', 'Unknown'],
+  // Stale: that Pod is Ready.
+  [undefined, 'EtcdPodHealthy', false],
 ])('a control plane that does not grow is %s when a Machine has %s=%s', async (cause, type, status) => {
   const owner = controlPlane(3);
   const only = healthy('cp-1', owner);
+  const etcd = object('Pod', 'kube-system/etcd-cp-1', {
+    spec: { nodeName: 'cp-1' },
+    status: { conditions: [condition('Ready', true, 5)] },
+  });
   only.machine.status.conditions[0] = condition('Ready', false, 0, 'NotReady', `* ${type}: no`);
   only.machine.status.conditions.push(condition(type, status, 0, 'NotHealthy', 'no'));
   const files = {
     ...timedOut('Timed out waiting for 3 control plane machines to exist'),
-    ...tree([cluster(), owner, only]),
+    ...tree([cluster(), owner, only, etcd]),
   };
   expect((await diagnose(files)).cause).toBe(cause);
 });

@@ -13,17 +13,28 @@ import { gist } from '../../wording.ts';
 import type { Parts } from './machine-parts.ts';
 import { ask } from './machine-parts.ts';
 
-const COMPONENT = /^(?:APIServer|ControllerManager|Scheduler|Etcd)PodHealthy$|^EtcdMemberHealthy$/;
+/** Each condition that a control plane writes on its Machines, and the static Pod that it is about. */
+const COMPONENTS = new Map([
+  ['APIServerPodHealthy', 'kube-apiserver'],
+  ['ControllerManagerPodHealthy', 'kube-controller-manager'],
+  ['SchedulerPodHealthy', 'kube-scheduler'],
+  ['EtcdPodHealthy', 'etcd'],
+  ['EtcdMemberHealthy', undefined],
+]);
 
-async function unreadyStaticPods({ machine, node, window }: Parts, objects: Objects): Promise<Resource[]> {
+async function staticPodsOf({ machine, node }: Parts, objects: Objects): Promise<Resource[]> {
   if (!node || !isOfControlPlane(machine)) return [];
   const pods = await objects.beside(node).list({ kind: 'Pod', namespace: 'kube-system', linkedTo: node.name });
-  return pods.filter((pod) => pod.name.endsWith(`-${node.name}`) && notReadyLink(pod, window));
+  return pods.filter((pod) => pod.name.endsWith(`-${node.name}`));
 }
 
 /** What the control plane found wrong on this Machine. `Unknown` only means that it could not look. */
-function failedComponent({ machine, node }: Parts): Partial<Finding> {
-  const failed = conditionsOf(machine).find(({ type, status }) => COMPONENT.test(type) && status === 'False');
+function failedComponent({ machine, node }: Parts, readyPods: Resource[]): Partial<Finding> {
+  const isStale = (type: string): boolean =>
+    readyPods.some(({ name }) => name === `${COMPONENTS.get(type)}-${node?.name}`);
+  const failed = conditionsOf(machine).find(
+    ({ type, status }) => COMPONENTS.has(type) && status === 'False' && !isStale(type),
+  );
   if (!failed) return {};
   const state = gist(describeCondition(failed));
   const isSaid = conditionOf(machine, 'Ready')?.message.includes(`${failed.type}: ${failed.message}`);
@@ -71,13 +82,19 @@ export async function awaitingHealth(parts: Parts, { objects }: Evidence): Promi
   const copied = node ? undefined : fromCopiedCondition(parts);
   // The control plane writes its Machines' health, which goes stale without it.
   const [controlPlane] = isOfControlPlane(machine) ? await objects.owners(machine) : [];
+  const pods = await staticPodsOf(parts, objects);
+  const unready = pods.filter((pod) => notReadyLink(pod, window));
   const late = [config, host].filter((part) => part && notReadyLink(part, window));
   return {
     links: [],
-    ...(copied ?? failedComponent(parts)),
+    ...(copied ??
+      failedComponent(
+        parts,
+        pods.filter((pod) => !unready.includes(pod)),
+      )),
     next: [
       ...[copied?.next ?? []].flat(),
-      ...ask(window, 'ready', node, ...(await unreadyStaticPods(parts, objects))),
+      ...ask(window, 'ready', node, ...unready),
       ...ask(window, 'reconciled', ...late, machine, controlPlane),
     ],
     missing: node ? [] : ["The workload cluster's Nodes and Pods."],
