@@ -64,6 +64,12 @@ test.each([
   ['the expansion of a zip', 'bomb.zip', () => zipClaimingBytes(4e9), /500 times/],
   ['the expansion of a tar', 'bomb.tar', () => tarOf({ a: { size: 40e9 } }), /32 GB/],
   ['the expansion of a gzip file', 'artifacts/junit_extra.xml.gz', () => bomb('<testsuites>'), /500 times/],
+  [
+    'lines of test output',
+    'artifacts/junit_extra.xml',
+    () => `<testsuite><testcase><failure>${'a\n'.repeat(5e6)}`,
+    /2,000,000 lines/,
+  ],
   ['archives within archives', 'a.zip', () => times(5, String).reduce((inner) => zipOf({ 'a.zip': inner }), 'x'), /3/],
   ['files in an archive', 'many.zip', () => zipClaimingFiles(1_000_001), /1,000,000 files/],
 ])('%s: that file is refused, and the rest is explained', async (_, path, content, reason) => {

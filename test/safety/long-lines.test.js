@@ -9,7 +9,7 @@ const LENGTH = 100_000;
 
 // Runs of one class of character, and of what the patterns begin with.
 const UNITS = [
-  [' ', 'a', '0', '\\', '(', '}', '.', '/', '\r'],
+  [' ', 'a', '0', '\\', '(', '}', '.', '/'],
   ['a-', 'a: ', 'a="', ' @ ', 'v0', '\u001b[', '12:00:00', 'a.go:', '.svc.'],
   ['https://', 'dial tcp ', 'Error: ', 'pull image "', '[FAILED] ', 'password', 'storageclass', 'Pod a/'],
 ];

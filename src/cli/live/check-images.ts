@@ -2,7 +2,7 @@ import { listed, plural } from '../../diagnose/wording.ts';
 import type { CheckImagesOptions, ImageCheck, ImageResult } from '../../live/check-images.ts';
 import { checkImages } from '../../live/check-images.ts';
 import { redactDeep } from '../../redact/text.ts';
-import { inert } from '../../report/formats/terminal.ts';
+import { inert, inertJson } from '../../report/formats/terminal.ts';
 
 type Flags = CheckImagesOptions & { platform?: string[]; suffix?: string[]; format: string };
 
@@ -31,6 +31,6 @@ function textOf({ images, notPreloaded }: ImageCheck): string {
 export async function runCheckImages(images: string[], flags: Flags): Promise<void> {
   const result = redactDeep(await checkImages({ ...flags, images, platforms: flags.platform, suffixes: flags.suffix }));
   for (const warning of result.warnings) console.error(`flaketrace: warning: ${inert(warning)}`);
-  console.log(flags.format === 'json' ? JSON.stringify(result, null, 2) : textOf(result));
+  console.log(flags.format === 'json' ? inertJson(result) : textOf(result));
   process.exitCode = result.ok ? 0 : 1;
 }

@@ -5,6 +5,7 @@ import type { WaitResult } from '../../live/wait/run-wait.ts';
 import { WaitError } from '../../live/wait/wait-error.ts';
 import type { StableOptions, UnreplacedOptions, UpgradedOptions, UsableOptions } from '../../live/wait/waits.ts';
 import { wait } from '../../live/wait/waits.ts';
+import { inertJson } from '../../report/formats/terminal.ts';
 import { InputError } from '../../sources/input-error.ts';
 
 type Options = StableOptions & UnreplacedOptions & UpgradedOptions & UsableOptions;
@@ -30,8 +31,7 @@ function machineNames(list: string): string[] {
 
 async function failureText(error: WaitError, { format, quiet }: Flags): Promise<string> {
   const { reason, headline, observations, artifacts, report, message } = error;
-  if (format === 'json')
-    return JSON.stringify({ met: false, reason, headline, observations, artifacts, report }, null, 2);
+  if (format === 'json') return inertJson({ met: false, reason, headline, observations, artifacts, report });
   if (format === 'markdown' && report) return (await import('../../report/formats/markdown.ts')).renderMarkdown(report);
   if (quiet) return `✗ ${message}`;
   // The states that it went through are on the screen already.
@@ -48,7 +48,7 @@ export async function runWait(check: string, args: string[], flags: Flags): Prom
   try {
     const result = await start(check as keyof typeof wait, args, { ...flags, taints, machines, onProgress });
     const text = `✓ Waited ${formatDuration(result.elapsed)} for ${result.goal}`;
-    console.log(format === 'json' ? JSON.stringify({ met: true, ...result }, null, 2) : text);
+    console.log(format === 'json' ? inertJson({ met: true, ...result }) : text);
   } catch (error) {
     if (!(error instanceof WaitError)) throw error;
     console.log(await failureText(error, flags));
