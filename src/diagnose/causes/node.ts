@@ -63,7 +63,7 @@ export const nodeUnhealthy: CauseKind = {
   code: 'node/unhealthy',
   restsOnAbsence: true,
   meaning: 'The Node was not Ready, for a reason that no other code covers.',
-  evidence: "The Node's conditions, or a Machine's copy of them.",
+  evidence: "The Node's conditions, a Machine's copy of them, or a control-plane Machine's failed component condition.",
   fix: "Read the kubelet's log around that time.",
   avoid: ['Leaving the Node out of the check: it would hide real outages.'],
 };
@@ -81,7 +81,7 @@ export const versionSkew: CauseKind = {
   code: 'config/version-skew',
   meaning: 'A component is of a version that does not fit the others, or the settings that it was given.',
   evidence:
-    'An unknown feature gate, a failed kubeadm version check, or a Node whose kubelet is not the version that its Machine asks for.',
+    'An unknown feature gate, a failed version check of kubeadm or of a MachineSet, or a Node whose kubelet is not the version that its Machine asks for.',
   fix: 'Align the versions, or make the setting depend on the version.',
   avoid: ['Ignoring preflight errors, or pinning the old version for good.'],
 };

@@ -19,7 +19,7 @@ export const missingVariable: CauseKind = {
 export const paused: CauseKind = {
   code: 'config/paused',
   meaning: 'The object is paused, so its controller leaves it alone.',
-  evidence: '`spec.paused`, or the `cluster.x-k8s.io/paused` annotation.',
+  evidence: '`spec.paused`, the `cluster.x-k8s.io/paused` annotation, or a deferred topology upgrade.',
   fix: 'Unpause it, and find what left it paused, such as an interrupted `clusterctl move`.',
   avoid: ['A longer timeout: nothing happens while it is paused.'],
 };
@@ -35,8 +35,8 @@ export const finalizer: CauseKind = {
 
 export const deletionHook: CauseKind = {
   code: 'deletion/hook',
-  meaning: 'A deletion hook was never released.',
-  evidence: 'A pre-drain or pre-terminate annotation on a deleting Machine, or a BeforeClusterDelete hook that blocks.',
+  meaning: 'A hook that holds a deletion or an upgrade was never released.',
+  evidence: 'A pre-drain or pre-terminate annotation on a deleting Machine, or a lifecycle hook that blocks.',
   fix: "Have the hook's owner finish and remove it, or stop adding the hook.",
   avoid: ['A longer timeout: Cluster API waits for a hook for ever.'],
 };

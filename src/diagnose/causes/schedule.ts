@@ -85,7 +85,8 @@ export const gated: CauseKind = {
 export const schedulerDown: CauseKind = {
   code: 'control-plane/scheduler-down',
   meaning: 'No scheduler is looking at the Pod.',
-  evidence: "A Pod with no Node and no word from a scheduler, and the state of the scheduler's unit, Pod or Lease.",
+  evidence:
+    "A Pod with no Node and no word from a scheduler, and the state of the scheduler's unit, Pod, Lease or condition on its Machine.",
   fix: 'Start the scheduler, and find in its log why it stopped.',
   avoid: ['Adding Nodes or lowering requests: nothing has tried to place the Pod.'],
 };

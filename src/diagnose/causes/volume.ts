@@ -44,8 +44,9 @@ export const alreadyBound: CauseKind = {
 
 export const volumeAttach: CauseKind = {
   code: 'volume/attach',
-  meaning: "A volume could not be attached to the Pod's Node, or mounted there.",
-  evidence: 'A FailedAttachVolume or FailedMount event on a Pod that has not started.',
+  meaning: "A volume could not be attached to the Pod's Node, mounted there, or detached.",
+  evidence:
+    'A FailedAttachVolume or FailedMount event on a Pod that has not started, or a deleting Machine that waits for its volumes to detach.',
   fix: 'Mend what the error names: the driver on that Node, the path, or the Pod that still holds the volume.',
   avoid: ['Force-deleting the Pod that holds it: two Nodes may then write to one disk.'],
 };

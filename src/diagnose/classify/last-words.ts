@@ -28,7 +28,7 @@ const REFUSALS: [CauseKind, number, ...string[]][] = [
   [dependencyAuth, POSTGRES, 'password authentication failed'],
   [dependencyAuth, REDIS, 'WRONGPASS', 'NOAUTH '],
   [dependencyAuth, MONGO, 'AuthenticationFailed)', 'MongoServerError: Authentication failed'],
-  [dependencyAuth, AMQP, 'ACCESS_REFUSED'],
+  [dependencyAuth, AMQP, 'ACCESS_REFUSED', 'Reason: "username or password not allowed'],
   [dependencyAuth, SQL_SERVER, 'Login failed for user'],
 ];
 

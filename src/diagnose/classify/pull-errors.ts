@@ -17,8 +17,9 @@ const SIGNS: [CauseKind, RegExp][] = [
   ],
   [
     registryUnreachable,
-    /no such host|server misbehaving|name resolution|connection refused|connection reset|i\/o timeout|TLS handshake timeout|(?:network|host) is unreachable|no route to host|x509: |HTTP response to HTTPS client|50[0234] (?:Internal|Bad|Service|Gateway)|because of no progress|unexpected EOF|failed to do request|deadline exceeded/i,
+    /no such host|server misbehaving|name resolution|connection refused|connection reset|i\/o timeout|TLS handshake timeout|(?:network|host) is unreachable|no route to host|x509: |HTTP response to HTTPS client|50[0234] (?:Internal Server Error|Bad Gateway|Service (?:Temporarily )?Unavailable|Gateway Time-?out)|because of no progress|unexpected EOF|deadline exceeded|lookup [\w.-]+(?= on )/i,
   ],
+  [registryUnreachable, /failed to do request|50[0234] (?:Internal|Bad|Service|Gateway)/i],
   [imageNotFound, /: not found\b|code = NotFound/],
   [imageAuth, /failed to authorize/],
 ];

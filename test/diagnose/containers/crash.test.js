@@ -49,7 +49,7 @@ describe('a container that exits', () => {
   it('names the memory limit', async () => {
     const container = { resources: { limits: { memory: '16Mi' } } };
     const found = await waitedFor([pod('web', { container, state: looping(137, { reason: 'OOMKilled' }) })]);
-    expect(found.summary).toBe('The kernel kills container main of web at its memory limit of 16Mi.');
+    expect(found.summary).toBe('The kernel kills container main in web at its memory limit of 16Mi.');
   });
 
   it('asks for the log where there is none', async () => {

@@ -50,6 +50,52 @@ describe('a failed lookup', () => {
   });
 });
 
+describe("the frames of Node.js's mysql driver", () => {
+  const after = (error, frame) =>
+    waitedFor(
+      [crashing],
+      podLog(crashing, [error, `    at ${frame} (/app/node_modules/mysql/lib/protocol/Protocol.js:123:18)`]),
+    );
+  const DROPPED = "TypeError: Cannot read properties of null (reading 'query')";
+
+  it.each([
+    ['Handshake.ErrorPacket', 'dependency/auth'],
+    ['Protocol.handleNetworkError', 'dependency/unreachable'],
+  ])('%s stands in for an error that the program dropped', async (frame, cause) => {
+    expect(await after(DROPPED, frame)).toMatchObject({ cause, confidence: 'likely' });
+  });
+
+  it.each([
+    ['Error: ER_CON_COUNT_ERROR: Too many connections', 'Handshake.ErrorPacket', 'dependency/connections-exhausted'],
+    ["Error: ER_BAD_DB_ERROR: Unknown database 'shop'", 'Handshake.ErrorPacket', 'container/crashed'],
+    [DROPPED, 'Query.ErrorPacket', 'container/crashed'],
+  ])('are no refused login with %s at %s', async (error, frame, cause) => {
+    expect((await after(error, frame)).cause).toBe(cause);
+  });
+});
+
+describe("a server's own wording", () => {
+  it.each([
+    ['The MySQL server is running with the --super-read-only option so it cannot execute this statement', 'read-only'],
+    ["READONLY You can't write against a read only replica.", 'read-only'],
+    ['(NotWritablePrimary) not primary', 'read-only'],
+    ['FATAL: remaining connection slots are reserved for roles with the SUPERUSER attribute', 'connections-exhausted'],
+    ['FATAL: too many connections for role "web"', 'connections-exhausted'],
+    ['ERR max number of clients reached', 'connections-exhausted'],
+    ['(AuthenticationFailed) Authentication failed.', 'auth'],
+    ['ACCESS_REFUSED - Login was refused using authentication mechanism PLAIN', 'auth'],
+    ['Exception (403) Reason: "username or password not allowed"', 'auth'],
+    ["mssql: login error: Login failed for user 'web'", 'auth'],
+  ])('%s', async (text, code) => {
+    expect((await waitedFor([crashing], podLog(crashing, [text]))).cause).toBe(`dependency/${code}`);
+  });
+
+  it('is not read into another option of MySQL', async () => {
+    const text = 'The MySQL server is running with the --secure-file-priv option so it cannot execute this statement';
+    expect((await waitedFor([crashing], podLog(crashing, [text]))).cause).toBe('container/crashed');
+  });
+});
+
 describe('a refusal by a database', () => {
   const web = pod('web');
 

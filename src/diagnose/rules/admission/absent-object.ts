@@ -1,8 +1,10 @@
 import type { ObjectRef } from '../../../evidence/objects/resource.ts';
+import { Resource } from '../../../evidence/objects/resource.ts';
 import { missingConfigMap, missingSecret, missingServiceAccount } from '../../causes/config.ts';
 import { missingReference } from '../../causes/object.ts';
 import type { Cause, CauseKind, Finding } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
+import { notReadyLink } from '../../window.ts';
 import { titleOf } from '../../wording.ts';
 
 const KINDS: Record<string, [string, CauseKind]> = {
@@ -55,6 +57,10 @@ export const absentObjectError = defineRule({
     if (dumped && (dumped.createdAt ?? 0) <= window.from) return undefined;
     const isOfWorkload = /^(?:Pod|Job|Deployment|\w+(?<!Machine|Resource)Set)$/.test(subject?.kind ?? '');
     const lead = !isOfWorkload && kind === 'Secret' && GENERATED_SECRET.test(ref.name);
-    return { links: [], cause: { ...absentObject(causeKind, ref, subject, found.key), lead } };
+    const cause = { ...absentObject(causeKind, ref, subject, found.key), lead };
+    const hasRecovered = subject instanceof Resource && notReadyLink(subject, window)?.recovery;
+    if (found.key || !subject || !(dumped || hasRecovered)) return { links: [], cause };
+    const summary = `${titleOf(ref)} was created too late for ${titleOf(subject)}, which needs it.`;
+    return { links: [], cause: { ...cause, summary, fix: `Create ${titleOf(ref)} first, or wait for it.` } };
   },
 });

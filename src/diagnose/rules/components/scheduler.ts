@@ -84,6 +84,7 @@ async function withoutScheduler(pod: Resource, window: Span, evidence: Evidence)
   ];
   const waited = window.to - (pod.createdAt ?? window.to);
   const isAbsent = scheduler !== DEFAULT && runners.length === 0;
+  const hasLog = scheduler === DEFAULT && evidence.logs.files({ unit: 'kube-scheduler' }).length > 0;
   return {
     links,
     next:
@@ -99,7 +100,8 @@ async function withoutScheduler(pod: Resource, window: Span, evidence: Evidence)
       pace: 'stuck',
       lead: !isStale && broken.length === 0 && waited < Math.min(60_000, lengthOf(window) / 2),
     },
-    missing: isStale || isAbsent ? [] : [`The log of ${scheduler}.`],
+    missing:
+      isStale || isAbsent ? [] : [hasLog ? `The state of ${scheduler}'s process or Pod.` : `The log of ${scheduler}.`],
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import { Resource } from '../../../evidence/objects/resource.ts';
+import type { Citation } from '../../../formats/citation.ts';
 import { oomKilled, portInUse } from '../../causes/container.ts';
 import { runtimeDown } from '../../causes/node.ts';
 import { PORT_IN_USE, signIn } from '../../classify/last-words.ts';
@@ -16,6 +17,34 @@ const CANNOT_START = /^(?:Create|Run)Container(?:Config)?Error$|^PostStartHookEr
 const LIMIT_TOO_LOW = /init was OOM-killed|memory limit too low|unable to set memory limit/;
 const NO_RUNTIME = /dial unix \S*(?:containerd|crio|cri-dockerd)\.sock: connect/;
 
+/** The kubelet's last error in starting a container: from the Pod's Events, or else its log. */
+async function startError(
+  pod: Resource,
+  { name }: Container,
+  { events, logs }: Evidence,
+): Promise<{ text: string; citation: Citation; span: Span } | undefined> {
+  const all = await events.about(pod);
+  const event = all.findLast(
+    ({ reason, message }) => reason === 'Failed' && /^Error: (?!ErrImage|ImagePull)/.test(message),
+  );
+  if (event)
+    return {
+      text: event.message,
+      citation: event.cite(),
+      span: { from: event.first ?? event.last ?? 0, to: event.last ?? 0 },
+    };
+  if (all.length > 0) return undefined;
+  const entries = await logs.search(logs.ofNode(pod.field('spec.nodeName').text ?? '', 'kubelet'), {
+    containing: `pod="${pod.namespace}/${pod.name}"`,
+    where: ({ error = '' }) => error.includes(`for "${name}" with CreateContainer`),
+  });
+  const last = entries.at(-1);
+  const text = last?.error?.replace(/^.*? with CreateContainer\w+: "|"$/g, '').replaceAll('\\"', '"') ?? '';
+  return (
+    last && { text, citation: last.cite('CreateContainer'), span: { from: entries[0]?.at ?? 0, to: last.at ?? 0 } }
+  );
+}
+
 async function explainContainer(
   pod: Resource,
   container: Container,
@@ -27,10 +56,8 @@ async function explainContainer(
   const isBlocked = CANNOT_START.test(reason.text ?? '');
   const recovery = notReadyLink(pod, window)?.recovery;
   if (!isBlocked && !recovery) return undefined;
-  const event = (await evidence.events.about(pod)).findLast(
-    ({ reason, message }) => reason === 'Failed' && /^Error: (?!ErrImage|ImagePull)/.test(message),
-  );
-  const usedUpTheWait = event?.first && shareOf({ from: event.first, to: event.last ?? 0 }, window) >= 0.4;
+  const earlier = await startError(pod, container, evidence);
+  const usedUpTheWait = earlier && shareOf(earlier.span, window) >= 0.4;
   if (!isBlocked && !(usedUpTheWait && !container.status.key('restartCount').number)) return undefined;
 
   const message = waiting.key('message');
@@ -42,11 +69,11 @@ async function explainContainer(
       recovery,
     },
   ];
-  const text = message.text ?? event?.message;
+  const text = message.text ?? earlier?.text;
   if (!text) return { links, missing: [`The Events of ${pod.title}, for the kubelet's error.`] };
   const words = {
     text,
-    citation: message.text || !event ? message.cite() : event.cite(),
+    citation: message.text || !earlier ? message.cite() : earlier.citation,
     sign: signIn(text),
     isFinal: true,
   };

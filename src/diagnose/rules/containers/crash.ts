@@ -15,11 +15,11 @@ import { defineRule } from '../../rule.ts';
 import { titleOf } from '../../wording.ts';
 import { DEPENDENCY_CAUSES, failedCall } from '../dependencies/failed-call.ts';
 import type { Container } from '../workloads/pods.ts';
-import { appOf } from '../workloads/pods.ts';
+import { appOf, containerIn } from '../workloads/pods.ts';
 import type { Exit } from './exits.ts';
 import { exitLink, exitsOf, isFailing, probeKill } from './exits.ts';
 import type { Words } from './last-words.ts';
-import { lastWords, phrase } from './last-words.ts';
+import { lastWords, logsOf, phrase } from './last-words.ts';
 
 const HOW = new Map<CauseKind, string>([
   [badArgument, 'rejects its command line'],
@@ -35,19 +35,35 @@ const FIXES = new Map<CauseKind, (container: string) => string>([
   [badArgument, (container) => `Correct the command or args of ${container} for this version of its image.`],
   [
     portInUse,
-    (container) => `Move ${container}, or whatever holds its port, to another. A Pod's containers share their ports.`,
+    (container) =>
+      `Give ${container} another port, or free this one. A Pod's containers share their ports, and with hostNetwork the Node's.`,
   ],
   [
     permissionDenied,
     (container) => `Make runAsUser and fsGroup of ${container} fit the files' owner, or mount a writable volume there.`,
   ],
-  [crashed, (container) => `Mend what the end of the log of ${container} names.`],
+  [crashed, (container) => `Mend the error that ${container} logs before it exits.`],
 ]);
+
+/** The program itself did not fail, so the usual words for its cause would mislead. */
+const NOT_THE_PROGRAM: [RegExp, string, (container: string) => string][] = [
+  [/ lifecycle hook \(/, 'is killed by its postStart hook', (container) => `Mend the postStart hook of ${container}.`],
+  [
+    /has runAsNonRoot/,
+    'may not start',
+    (container) => `Set a numeric runAsUser other than 0 for ${container}, or build its image with such a user.`,
+  ],
+  [
+    /executable file not found|exec: "[^"]{1,200}": stat .*no such file/,
+    'has a command that is not in its image',
+    (container) => `Correct the command of ${container}, or its image.`,
+  ],
+];
 
 export function outOfMemory(pod: Resource, containers: readonly Container[]): Pick<Finding, 'links' | 'cause'> {
   const [container] = containers;
   const limit = container?.spec.field('resources.limits.memory');
-  const name = `container ${container?.name} of ${appOf(pod)}`;
+  const name = containerIn(pod, container?.name ?? '');
   return {
     links: limit?.text ? [{ claim: `Its memory limit is ${limit.text}`, evidence: [limit.cite()] }] : [],
     cause: {
@@ -90,12 +106,14 @@ export async function explainWords(
 
   const isController = sign?.kind === containerPanic && (await isReconciling(words, evidence));
   const kind = isController ? controllerPanic : sign && HOW.has(sign.kind) ? sign.kind : crashed;
+  const [, how = HOW.get(kind) ?? 'fails', fixOf = FIXES.get(kind)] =
+    NOT_THE_PROGRAM.find(([one]) => one.test(text)) ?? [];
   const cause: Cause = {
     kind,
-    summary: `Container ${container} of ${titleOf(pod)} ${HOW.get(kind) ?? 'fails'}: ${phrase(words)}.`,
+    summary: `Container ${container} of ${titleOf(pod)} ${how}: ${phrase(words).replace(/^(?:panic|error|fatal): /i, '')}.`,
     culprit: pod,
     topic: appOf(pod),
-    fix: FIXES.get(kind)?.(`container ${container} in ${appOf(pod)}`),
+    fix: fixOf?.(containerIn(pod, container)),
     pace: 'stuck',
     general: kind === crashed,
   };
@@ -117,6 +135,15 @@ async function explainExit(pod: Resource, exit: Exit, window: Span, evidence: Ev
     ? { text: message.text.trim(), citation: message.cite(), sign: signIn(message.text), isFinal: true }
     : undefined;
   const words = (stated?.sign ? stated : await lastWords(pod, container.name, exit.isRunning, evidence.logs)) ?? stated;
+  if (code === 0 && !words?.sign) {
+    const name = containerIn(pod, container.name);
+    const summary = `Container ${container.name} of ${pod.title} ends with code 0, and its restartPolicy is Always.`;
+    const fix = `Keep the program of ${name} in the foreground, or run it as a Job.`;
+    const cause: Cause = { kind: crashed, summary, fix, culprit: pod, topic: appOf(pod), pace: 'stuck', general: true };
+    const next =
+      words && ({ about: 'error', subject: pod, text: words.text, citation: words.citation, window } as const);
+    return { links: [ended], next, cause };
+  }
   if (words) {
     const finding = await explainWords(pod, container.name, words, window, evidence);
     return { ...finding, links: [ended, ...finding.links] };
@@ -126,7 +153,11 @@ async function explainExit(pod: Resource, exit: Exit, window: Span, evidence: Ev
   return {
     links: [{ ...ended, inferred: kind !== crashed }],
     cause: { kind, summary: `${ended.claim}.`, culprit: pod, topic: appOf(pod), pace: 'stuck', general: true },
-    missing: [`The log of container ${container.name} in ${pod.title} (kubectl logs --previous).`],
+    missing: [
+      logsOf(pod, container.name, evidence.logs).length > 0
+        ? `Any output of container ${container.name}: its log is empty.`
+        : `The log of container ${container.name} in ${pod.title} (kubectl logs --previous).`,
+    ],
   };
 }
 

@@ -71,7 +71,7 @@ export function exitLink(pod: Resource, { container, terminated, code, restarts 
   const reason = terminated.key('reason');
   const how = reason.text === 'OOMKilled' ? 'was OOMKilled' : `exited with code ${code}`;
   return {
-    claim: `Container ${container.name} of ${pod.title} ${how}${restarts > 0 ? `, and has restarted ${plural(restarts, 'time')}` : ''}`,
+    claim: `${container.isInit ? 'Init container' : 'Container'} ${container.name} of ${pod.title} ${how}${restarts > 0 ? `, and has restarted ${plural(restarts, 'time')}` : ''}`,
     evidence: [(reason.text === 'OOMKilled' ? reason : terminated.key('exitCode')).cite()],
     about: pod,
     recovery: notReadyLink(pod, window)?.recovery,

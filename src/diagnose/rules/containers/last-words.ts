@@ -17,7 +17,7 @@ const STACK_LINE = /^\s*$|^\s+(?:at |\.\.\. |File "|\/|-|\w+: )|^goroutine \d|^c
 const ERROR_WORD = /error|exception|fatal|fail|panic|cannot|can't|unable|invalid/i;
 
 const PREAMBLE =
-  /^(?:Caused by: |Error: |[^\n]{0,40}?\d\d:\d\d:\d\d\S* +(?:[A-Z]+ \d+ --- \[[^\]]{0,40}\] \S+ +: |[#*] )?)/;
+  /^(?:Caused by: |Error: |[IWEF]\d{4} [^\]\n]{0,80}\.go:\d+\] |[^\n]{0,40}?\d\d:\d\d:\d\d\S* +(?:[A-Z]+ \d+ --- \[[^\]]{0,40}\] \S+ +: |[#*] )?)/;
 
 /** A line of a log for a sentence, without its own time stamp. */
 export const phrase = ({ text, sign }: { text: string; sign?: Sign }): string =>
@@ -40,6 +40,8 @@ function linesOf(entry: LogEntry): { text: string; entry: LogEntry }[] {
 /** A program may drop its driver's error and fail on the next call. The stack still shows where the connection ended. */
 async function driverFrame(file: LogFile, logs: Logs): Promise<Words | undefined> {
   const entry = (await logs.search([file], { containing: Object.keys(DRIVER_FRAMES) })).at(-1);
+  // Where the driver's error was printed after all, it says more than its frames, and may be no refused login.
+  if (entry && (await logs.search([file], { containing: 'ER_BAD_DB_ERROR' })).length > 0) return undefined;
   const [frame = '', sign] = Object.entries(DRIVER_FRAMES).find(([text]) => entry?.text.includes(text)) ?? [];
   const text = entry?.text.split('\n').find((line) => line.includes(frame)) ?? frame;
   return entry && sign && { text, citation: entry.cite(frame), sign, isFinal: false, file };

@@ -8,10 +8,11 @@ import type { Cause, CauseKind, Finding, Span } from '../../rule.ts';
 import { listed } from '../../wording.ts';
 import { proxyOutages } from '../components/kube-proxy.ts';
 import { phrase } from '../containers/last-words.ts';
+import { throughNamesakes } from '../services/namesakes.ts';
 import { appOf, containersOf } from '../workloads/pods.ts';
 import { wrongAddresses } from './addresses.ts';
 import { failedLookup } from './lookups.ts';
-import { calledService, serverOf } from './servers.ts';
+import { addressIn, calledService, serverOf } from './servers.ts';
 
 export const DEPENDENCY_CAUSES: readonly CauseKind[] = [
   dependencyAuth,
@@ -80,7 +81,9 @@ async function notReached(
   const server =
     (await calledService(client, text, sign, evidence.objects)) ??
     (sign.port ? (await serverOf(client, text, sign, evidence))?.pod : undefined);
-  return { links: [], next: server && { about: 'ready', subject: server, window }, cause: own };
+  if (server) return { links: [], next: { about: 'ready', subject: server, window }, cause: own };
+  const guessed = await throughNamesakes(addressIn(text)[0] ?? '', client.namespace, window, evidence.objects);
+  return { links: [], ...guessed, cause: own };
 }
 
 /** What follows from a line in which a Pod says that a call of its own failed. Nothing for any other line. */

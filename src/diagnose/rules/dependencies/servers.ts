@@ -18,6 +18,12 @@ export const serves = (pod: Resource, port?: number): boolean =>
 const hasPort = (service: Resource, port?: number): boolean =>
   service.field('spec.ports').items.some((one) => one.key('port').number === port);
 
+/** The host and port that an error names. */
+export const addressIn = (text: string): (string | undefined)[] =>
+  /([a-z\d][\w.-]{0,252}):(\d{2,5})\b(?![:.]\d)/i
+    .exec(text.replace(/\d\d:\d\d:\d\d\S*|\b\w+\.(?:go|java|py|js):\d+/g, ''))
+    ?.slice(1) ?? [];
+
 /** The Service that a failed call went to: the one that the error names, or the client's only one on that port. */
 export async function calledService(
   client: Resource,
@@ -25,10 +31,7 @@ export async function calledService(
   sign: Sign,
   objects: Objects,
 ): Promise<Resource | undefined> {
-  const [, host, stated] =
-    /([a-z\d][\w.-]{0,252}):(\d{2,5})\b(?![:.]\d)/i.exec(
-      text.replace(/\d\d:\d\d:\d\d\S*|\b\w+\.(?:go|java|py|js):\d+/g, ''),
-    ) ?? [];
+  const [host, stated] = addressIn(text);
   if (host && /^[\d.]+$/.test(host)) {
     const services = await objects.beside(client).list({ kind: 'Service' });
     return services.find((one) => one.field('spec.clusterIP').text === host);

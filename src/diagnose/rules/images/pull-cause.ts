@@ -13,11 +13,18 @@ export const PULL_FAILURES: readonly CauseKind[] = [
   imageCollected,
 ];
 
+const NEVER_PULLED = /policy of Never/;
+
 function summaryOf({ kind, matched }: PullError, image: string): string {
+  const opening = `${image.charAt(0).toUpperCase()}${image.slice(1)}`;
+  if (NEVER_PULLED.test(matched)) return `${opening} is not on the Node, and its imagePullPolicy is Never.`;
+  if (/parse|format/.test(matched)) return `${opening} is not a valid image name.`;
   if (kind === imageNotFound)
-    return `${image} does not exist${/not found|NotFound/i.test(matched) ? '' : ` (${matched.replace(/:$/, '')})`}.`;
+    return `${opening} does not exist${/not found|NotFound/i.test(matched) ? '' : ` (${matched.replace(/:$/, '')})`}.`;
   if (kind === imageAuth) return `The registry refused to serve ${image} (${matched.replace(/:$/, '')}).`;
   if (kind === imageRateLimited) return `Pulls of ${image} were rate-limited (${matched}).`;
+  if (/^5\d\d /.test(matched)) return `The registry of ${image} answered ${matched}.`;
+  if (matched.startsWith('lookup ')) return `The registry of ${image} could not be found in DNS.`;
   return `The registry of ${image} could not be reached (${matched.replace(/: $/, '')}).`;
 }
 
@@ -49,6 +56,7 @@ export async function pullFailure(
     summary: summaryOf(error, subject),
     culprit: pod,
     topic: image,
+    fix: NEVER_PULLED.test(error.matched) ? `Load ${image} onto every Node first, as \`kind load\` does.` : undefined,
     pace: 'stuck',
   };
   const removal =

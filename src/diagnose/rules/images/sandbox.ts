@@ -71,7 +71,7 @@ export const sandbox = defineRule({
       return pullFailure(
         pod,
         image,
-        `The sandbox image ${image}, which every Pod on ${nodeName} needs,`,
+        `the sandbox image ${image}, which every Pod on ${nodeName} needs,`,
         pullError,
         [unstarted, failed],
         evidence.logs,

@@ -9,9 +9,11 @@ import type { Finding, Link, Span, Window } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { lengthOf, notReadyLink, shareOf } from '../../window.ts';
 import { clock } from '../../wording.ts';
+import { containersOf } from '../workloads/pods.ts';
 import type { UnstartedContainer } from './containers.ts';
 import { startedDuringOrNever } from './containers.ts';
 import { preloadLink } from './preloads.ts';
+import { sandboxPull, sandboxRun } from './sandbox-pull.ts';
 
 /** Below this a pull is ordinary, however short the wait. */
 const SHORTEST_SLOW_PULL = 15_000;
@@ -35,7 +37,8 @@ async function conclude(
   pull: Pull,
   window: Span,
   evidence: Evidence,
-  queued?: Link,
+  reason?: Link,
+  culprit = pod,
 ): Promise<Finding> {
   const [span, node] = [spanOf(pull, window), pod.field('spec.nodeName').text];
   const duration = formatDuration(lengthOf(span));
@@ -45,20 +48,32 @@ async function conclude(
   return {
     links: [
       symptom,
-      ...(queued ? [queued] : []),
+      ...(reason ? [reason] : []),
       { claim, evidence: pull.evidence, span },
       ...(preload ? [preload] : []),
     ],
     cause: {
       kind: slowPull,
       summary: `Pulling ${pull.image} ${took} on ${node}.`,
-      culprit: pod,
+      culprit,
       topic: pull.image,
       fix: preload && `Add ${pull.image} to preLoadImages (DOCKER_PRELOAD_IMAGES in Cluster API's own suite).`,
       pace: 'slow',
       span,
     },
   };
+}
+
+async function pullerOf(
+  { image }: Pull,
+  pod: Resource,
+  node: string,
+  { objects }: Evidence,
+): Promise<Resource | undefined> {
+  const neighbours = await objects.beside(pod).list({ kind: 'Pod', linkedTo: node });
+  return neighbours.find((one) =>
+    containersOf(one).some(({ spec }) => sameImage(spec.key('image').text ?? '-', image)),
+  );
 }
 
 /** With neither Events nor a runtime log, a long gap before a container's first start is all that shows. */
@@ -108,7 +123,9 @@ export const slowPullRule = defineRule({
     // A container that started in good time and is still not ready has another problem.
     const late = symptom.recovery
       ? containers
-      : containers.filter(({ startedAt = window.to }) => startedAt > window.to - START_UP);
+      : containers.filter(
+          ({ startedAt = window.to }) => startedAt > window.to - Math.min(START_UP, lengthOf(window) / 4),
+        );
 
     const [onNode, inEvents] = [
       await pullsOnNode(node, evidence.logs),
@@ -124,21 +141,32 @@ export const slowPullRule = defineRule({
     const own = late.flatMap(pullsOf).find((pull) => isSlow(pull, window) && !isQueued(pull));
     if (own) return conclude(pod, symptom, own, window, evidence);
 
-    // By default the kubelet pulls one image at a time.
+    const pause = late.length > 0 ? await sandboxPull(pod, node, evidence) : undefined;
+    if (pause && isSlow(pause, window)) {
+      const claim = `Its sandbox needs ${pause.image}, which was not on ${node}`;
+      const needs = { claim, evidence: pause.evidence.slice(1), inferred: pause.to === undefined };
+      return conclude(pod, symptom, { ...pause, evidence: pause.evidence.slice(0, 1) }, window, evidence, needs);
+    }
+
+    // By default the kubelet pulls one image at a time. It asks for a Pod's as soon as its sandbox is up.
     const asked = inEvents.find((pull) => late.some(({ image }) => sameImage(pull.image, image)));
-    const ahead =
-      asked &&
-      onNode.find(
-        (pull) =>
-          isSlow(pull, window) &&
-          late.flatMap(pullsOf).every((ours) => ours === asked || ours.from >= spanOf(pull, window).to - 1000),
+    const up = asked || late.length === 0 ? undefined : (await sandboxRun(pod, node, evidence.logs)).done;
+    const joinedAt = asked?.from ?? up?.at;
+    const heldUp = (pull: Pull): boolean => {
+      const { to } = spanOf(pull, window);
+      return (
+        isSlow({ ...pull, from: Math.max(pull.from, joinedAt ?? to) }, window) &&
+        late.every(({ startedAt = to }) => startedAt >= to - 1000) &&
+        late.flatMap(pullsOf).every((ours) => ours === asked || ours.from >= to - 1000)
       );
-    if (ahead)
-      return conclude(pod, symptom, ahead, window, evidence, {
-        claim: `Its own pull waited behind another`,
-        evidence: asked.evidence,
-        inferred: true,
-      });
+    };
+    const isFirstInLine = containersOf(pod)[0]?.spec.key('image').text === late[0]?.image;
+    const ahead = asked || isFirstInLine ? onNode.find(heldUp) : undefined;
+    if (ahead) {
+      const claim = 'Its own pull waited behind another, as the kubelet pulls one image at a time';
+      const queued = { claim, evidence: asked?.evidence ?? (up ? [up.cite()] : []), inferred: true };
+      return conclude(pod, symptom, ahead, window, evidence, queued, await pullerOf(ahead, pod, node, evidence));
+    }
 
     const [first] = late;
     const isBlind =

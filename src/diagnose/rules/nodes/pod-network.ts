@@ -36,6 +36,8 @@ async function withoutPlugin(node: Resource, window: Span, { objects, logs }: Ev
   const daemonSets = (await here.list({ kind: 'DaemonSet' })).filter((one) =>
     cniMarkOf(one.field('spec.template.spec')),
   );
+  // A plugin may also ship a DaemonSet for another operating system, which rightly wants no Pods.
+  const inUse = daemonSets.filter((one) => one.field('status.desiredNumberScheduled').number !== 0);
   const wasPulled = (await pullsOnNode(node.name, logs)).some(({ image }) => CNI_IMAGE.test(image));
   const addOns = await objects.list({
     kind: 'ClusterResourceSet',
@@ -43,7 +45,9 @@ async function withoutPlugin(node: Resource, window: Span, { objects, logs }: Ev
   });
   return {
     links: [{ claim: 'No Pod of a network plugin is on it', evidence: [], inferred: true }],
-    next: [...daemonSets, ...addOns].map((subject): Question => ({ about: 'ready', subject, window })),
+    next: [...(inUse.length > 0 ? inUse : daemonSets), ...addOns].map(
+      (subject): Question => ({ about: 'ready', subject, window }),
+    ),
     cause: {
       kind: nodeUnhealthy,
       summary: `${node.title} is not Ready because no network plugin (CNI) runs on it.`,

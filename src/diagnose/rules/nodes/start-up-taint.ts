@@ -68,7 +68,9 @@ export const startUpTaint = defineRule({
   answers: ['untainted'],
   causes: [notInitialized],
   async apply({ subject: node, taint, window }, evidence): Promise<Finding[] | Finding | undefined> {
-    if (isConditionTaint(taint)) return { links: [], next: { about: 'ready', subject: node, window }, avoid: [AVOID] };
+    // The cause for pressure has a warning of its own against a toleration.
+    const avoid = taint.endsWith('-pressure') ? [] : [AVOID];
+    if (isConditionTaint(taint)) return { links: [], next: { about: 'ready', subject: node, window }, avoid };
     const field = node.field('spec.taints').items.find((one) => one.key('key').text === taint);
     if (!field || !isStartUpTaint(taint)) return undefined;
     const tainted: Link = {

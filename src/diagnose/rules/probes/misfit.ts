@@ -76,11 +76,13 @@ async function wrongProtocol(
   const isAnswered = failures.some(({ text }) => /statuscode|NOT_SERVING/.test(text));
   const isMute = other?.served !== 'TCP' && !isAnswered && !/connection refused/.test(last?.text ?? '');
   if (!plain && !hungUp && !(other && isMute)) return undefined;
-  const problem = `speaks ${spoken} to port ${port}, which ${other ? `serves ${other.served}` : 'serves another protocol'}`;
+  const answered = /HTTP response to HTTPS client/.test(plain?.text ?? '') ? 'HTTP' : undefined;
+  const served = answered ?? other?.served;
+  const problem = `speaks ${spoken} to port ${port}, which serves ${served ?? 'another protocol'}`;
   return {
     in: 'protocol',
     problem,
-    remedy: other ? `speak ${other.served}` : 'speak what that port serves (grpc, tcpSocket or another scheme)',
+    remedy: served ? `speak ${served}` : 'speak what that port serves (grpc, tcpSocket or another scheme)',
     link: {
       claim: `The probe ${problem}`,
       evidence: [handler.cite(), ...(other?.field ? [other.field.cite()] : [])],

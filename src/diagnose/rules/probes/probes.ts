@@ -19,7 +19,7 @@ import { exitLink, exitsOf, patienceOf, probeKill } from '../containers/exits.ts
 import { lastWords, phrase } from '../containers/last-words.ts';
 import { failedCall } from '../dependencies/failed-call.ts';
 import type { Container } from '../workloads/pods.ts';
-import { appOf, containersOf } from '../workloads/pods.ts';
+import { appOf, containerIn, containersOf } from '../workloads/pods.ts';
 import type { Misfit, Probed } from './misfit.ts';
 import { misfitOf, NO_ANSWER } from './misfit.ts';
 import type { ProbeFailure } from './probe-failures.ts';
@@ -35,7 +35,7 @@ const HASTY = 10_000;
 
 const typeOf = ({ probe }: Probed): string => probe.replace('Probe', '');
 const nameOf = (probed: Probed): string =>
-  `${typeOf(probed)} probe of container ${probed.container.name} in ${appOf(probed.pod)}`;
+  `${typeOf(probed)} probe of ${containerIn(probed.pod, probed.container.name)}`;
 const blame = ({ pod }: Probed): Pick<Cause, 'culprit' | 'topic' | 'pace'> => ({
   culprit: pod,
   topic: appOf(pod),

@@ -55,7 +55,7 @@ export function unfinishedNodes(pod: Resource, wanted: readonly Resource[], wind
 export function cordonedNodes(pod: Resource, wanted: readonly Resource[]): Finding | undefined {
   const nodes = wanted.filter((node) => isCordonedFor(pod, node) && untolerated(pod, node).length === 0);
   if (nodes.length === 0) return undefined;
-  const why = `${namesOf(nodes)}, where it could run, ${nodes.length > 1 ? 'are' : 'is'} cordoned`;
+  const why = `Node${nodes.length > 1 ? 's' : ''} ${namesOf(nodes)}, where it could run, ${nodes.length > 1 ? 'are' : 'is'} cordoned`;
   return {
     links: [{ claim: why, evidence: nodes.slice(0, 3).map((node) => node.field('spec.unschedulable').cite()) }],
     cause: unplaced(cordoned, pod, why, `Uncordon ${namesOf(nodes)}, and find what left the cordon there.`),

@@ -70,7 +70,9 @@ export function refusedByOpenNodes(
     if (!rejection || (shortage && shortage.nodes > rejection.nodes)) continue;
     const rule = path ? pod.key('spec').field(path) : undefined;
     const links = rule?.exists ? [{ claim: `Its spec sets ${path}`, evidence: [rule.cite()] }] : [];
-    const fix = path && `Relax ${path} in ${appOf(pod)}, run fewer replicas, or add Nodes.`;
+    const other =
+      path === 'affinity.podAffinity' ? 'or start the Pods that it names' : 'run fewer replicas, or add Nodes';
+    const fix = path && `Relax ${path} in ${appOf(pod)}, ${other}.`;
     return { finding: { links, cause: unplaced(kind, pod, why, fix) }, isFinal: kind === podAffinity };
   }
   return shortage && { finding: shortage.finding, isFinal: shortage.share > 1 };

@@ -8,6 +8,7 @@ import { proxyOutages } from '../components/kube-proxy.ts';
 import { representatives } from '../workloads/pods.ts';
 import { hasSelector, podsBehind, servicesOf, workloadsBehind } from './backends.ts';
 import { misroutedPorts, selectsNothing } from './misrouting.ts';
+import { throughNamesakes } from './namesakes.ts';
 
 function through(service: Resource, claim: string, backend: Resource, window: Span): Finding {
   return {
@@ -52,6 +53,14 @@ export const serviceRule = defineRule({
     }));
     return [...ofPods, ...(await proxyOutages(service, window, evidence))];
   },
+});
+
+export const uncollectedService = defineRule({
+  name: 'uncollected-service',
+  answers: ['serving'],
+  causes: [],
+  apply: ({ url, window }, { objects }) =>
+    throughNamesakes(/\/\/([^:/]+)/.exec(url)?.[1] ?? '', undefined, window, objects),
 });
 
 /** A Pod can be Ready and still get no traffic. */

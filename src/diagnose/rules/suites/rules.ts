@@ -6,6 +6,7 @@ import { podInLogs } from './pod-in-logs.ts';
 import { printedPod } from './printed-pod.ts';
 import { brokenTeardown } from './teardown.ts';
 import { lateArrival, noInterval } from './too-short.ts';
+import { uncollectedWorkload } from './uncollected-workload.ts';
 import { replacedPod, unretriedUpdate, wrongCount } from './wrong-expectation.ts';
 
 export const SUITE_RULES: readonly Rule[] = [
@@ -13,6 +14,7 @@ export const SUITE_RULES: readonly Rule[] = [
   ...SYSTEM_RULES,
   printedPod,
   podInLogs,
+  uncollectedWorkload,
   noInterval,
   lateArrival,
   wrongCount,

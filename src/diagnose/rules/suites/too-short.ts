@@ -1,15 +1,19 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import { healthOf } from '../../../evidence/objects/health.ts';
-import type { Resource } from '../../../evidence/objects/resource.ts';
+import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
 import { formatDuration } from '../../../formats/go-duration.ts';
 import { parseGomega } from '../../../formats/tests/gomega.ts';
 import { timeoutTooShort } from '../../causes/test.ts';
 import { CLUSTER_API, isMachineGroup } from '../../machines.ts';
-import type { Finding, Link, Span } from '../../rule.ts';
+import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { lengthOf, notReadyLink } from '../../window.ts';
-import { gist } from '../../wording.ts';
+import { gist, titleOf } from '../../wording.ts';
+import { podsOf } from '../workloads/pods.ts';
+import { onSchedule, wasHeldUp } from './still-starting.ts';
+import type { Uncollected } from './uncollected-workload.ts';
+import { uncollectedSubject } from './uncollected-workload.ts';
 
 /** Gomega's own timeout, which applies when a wait is given none. */
 const isDefaultTimeout = (waitedMs = 0): boolean => waitedMs >= 1000 && waitedMs < 1100;
@@ -68,6 +72,28 @@ async function quickestSibling(subject: Resource, window: Span, { objects }: Evi
   return durations.length > 0 ? Math.min(...durations) : undefined;
 }
 
+const podsIn = async (subject: Resource, { objects }: Evidence): Promise<Resource[]> =>
+  subject.kind === 'Pod' ? [subject] : subject.field('spec.template').exists ? podsOf(subject, objects) : [];
+
+/** "Nothing was broken" is said only if the walk from the same objects names no fault. */
+const unlessAtFault = (subjects: readonly Resource[], window: Span): Question[] =>
+  subjects.map((subject) => ({ about: 'ready', subject, window }));
+
+async function stillStarting(ref: ObjectRef, pods: Resource[], window: Span, evidence: Evidence): Promise<Finding[]> {
+  const link = onSchedule(pods, window);
+  if (!link) return [];
+  for (const pod of pods.slice(0, MOST_MEMBERS)) if (await hadTrouble(pod, evidence)) return [];
+  const summary = `Nothing was found broken: ${titleOf(ref)} was still starting, on schedule, after a wait of ${formatDuration(lengthOf(window))}.`;
+  return [
+    {
+      links: [],
+      next: unlessAtFault(pods.filter((pod) => notReadyLink(pod, window)).slice(0, MOST_MEMBERS), window),
+      closing: [link],
+      cause: { kind: timeoutTooShort, summary, culprit: ref, topic: ref.kind, pace: 'slow' },
+    },
+  ];
+}
+
 async function justLate(subject: Resource, late: Link, window: Span, evidence: Evidence): Promise<Finding[]> {
   const at = late.recovery?.at;
   if (at === undefined || at - window.to > Math.max(30_000, lengthOf(window))) return [];
@@ -75,6 +101,7 @@ async function justLate(subject: Resource, late: Link, window: Span, evidence: E
   const normal = await quickestSibling(subject, window, evidence);
   const isNormal = normal === undefined ? took <= PLAINLY_QUICK : took <= 1.5 * normal + 15_000;
   if ((normal !== undefined && !isNormal) || (await hadTrouble(subject, evidence))) return [];
+  const isFirm = isNormal && !(await podsIn(subject, evidence)).some(wasHeldUp);
   const pace: Link = {
     claim: `It took ${formatDuration(took)} from its creation${normal === undefined ? '' : `; a sibling took ${formatDuration(normal)}`}, and no restart or warning shows`,
     evidence: [subject.field('metadata.creationTimestamp').cite()],
@@ -83,27 +110,43 @@ async function justLate(subject: Resource, late: Link, window: Span, evidence: E
   const after = formatDuration(Math.max(0, at - window.to));
   return [
     {
-      links: subject.createdAt === undefined ? [late] : [late, pace],
+      links: [],
+      next: unlessAtFault([subject], window),
+      closing: subject.createdAt === undefined ? [late] : [late, pace],
       cause: {
         kind: timeoutTooShort,
         summary: `Nothing was found broken: ${gist(subject.title)} got there ${after} after a wait of ${formatDuration(lengthOf(window))}.`,
         culprit: subject,
         topic: subject.kind,
         pace: 'slow',
-        lead: !isNormal,
+        lead: !isFirm,
       },
-      missing: isNormal ? [] : ['A passing run to compare with (--baseline), to tell whether that pace is normal.'],
+      missing: isFirm ? [] : ['A passing run to compare with (--baseline), to tell whether that pace is normal.'],
     },
   ];
+}
+
+/** With no workload to ask, the last of its Pods to turn Ready stands for it. */
+async function latePods({ ref, pods }: Uncollected, window: Span, evidence: Evidence): Promise<Finding[]> {
+  const starting = await stillStarting(ref, pods, window, evidence);
+  const late = pods.flatMap((pod) => {
+    const link = notReadyLink(pod, window);
+    return link ? [{ pod, link, at: link.recovery?.at ?? Number.MAX_VALUE }] : [];
+  });
+  const [last] = late.sort((a, b) => b.at - a.at);
+  return starting.length > 0 || !last ? starting : justLate(last.pod, last.link, window, evidence);
 }
 
 export const lateArrival = defineRule({
   name: 'late-arrival',
   answers: ['failure'],
   causes: [timeoutTooShort],
-  async apply({ failure, awaited, window }, evidence) {
+  async apply(asked, evidence) {
+    const { failure, awaited, window } = asked;
     // Without the failure's own time, the deadline is an estimate, and nothing can be called late.
     if (failure.at === undefined || parseGomega(failure.message).preamble === 'consistently') return undefined;
+    const uncollected = await uncollectedSubject(asked, evidence);
+    if (uncollected && !uncollected.isGuess && !uncollected.wantsGone) return latePods(uncollected, window, evidence);
     const findings: Finding[] = [];
     for (const question of awaited) {
       if (question.about !== 'ready') return undefined;
@@ -111,7 +154,10 @@ export const lateArrival = defineRule({
       // Machines are judged against their siblings by Cluster API's own rules.
       if (subject.group === CLUSTER_API || isMachineGroup(subject)) return undefined;
       const late = notReadyLink(subject, window, ...(condition ? [condition] : []));
-      if (late && !late.recovery) return undefined;
+      if (late && !late.recovery)
+        return awaited.length > 1
+          ? undefined
+          : stillStarting(subject, await podsIn(subject, evidence), window, evidence);
       if (late) findings.push(...(await justLate(subject, late, window, evidence)));
     }
     return findings;

@@ -12,6 +12,7 @@ import { listed } from '../../wording.ts';
 import { laggingLink } from '../cluster-api/machine-progress.ts';
 
 const CONFLICT = /Operation cannot be fulfilled on (\S+) \\*"([^"\\]+)\\*": the object has been modified/;
+const STATED_COUNT = /\b(?:have|reach) (?:exactly |at least )?(\d+) (?:\w+ )?(?:replica|pod|machine)s?\b/i;
 const POD_NOT_FOUND = /\bpods \\*"(([a-z0-9.-]{1,250}-)[a-z0-9]{5})\\*" not found/;
 
 /** The objects whose spec.replicas add up to what a wait for this subject counts. */
@@ -30,26 +31,36 @@ const isScaledByOthers = (group: Resource): boolean =>
   (!isMachineGroup(group) && group.field('metadata.ownerReferences').exists) ||
   [...Object.keys(group.labels), ...Object.keys(group.annotations)].some((key) => /^topology\.|autoscal/.test(key));
 
+/** Its spec may have been written after the wait began, so the test may have asked for what it expects. */
+const wasRescaled = (group: Resource, window: Span): boolean =>
+  group
+    .field('metadata.managedFields')
+    .items.some((entry) => entry.key('subresource').text !== 'status' && (entry.key('time').time ?? 0) > window.from);
+
 export const wrongCount = defineRule({
   name: 'wrong-count',
   answers: ['failure'],
   causes: [wrongExpectation],
   async apply({ test, failure, awaited, window }, { objects }): Promise<Finding | undefined> {
-    const { actual, expected, matcher = '', error } = parseGomega(failure.message);
+    const { actual, expected: compared, description = '', matcher = '', error } = parseGomega(failure.message);
     const [question, ...others] = awaited;
     if (question?.about !== 'ready' && question?.about !== 'joined') return undefined;
-    const isCount = /^\d+$/.test(actual ?? '') && /^\d+$/.test(expected ?? '') && /^to (?:equal|be)/.test(matcher);
-    if (!isCount || error || others.length > 0 || actual === expected) return undefined;
+    const isCount = /^\d+$/.test(actual ?? '') && /^\d+$/.test(compared ?? '') && /^to (?:equal|be)/.test(matcher);
+    // A wait on a boolean has its count only in its description.
+    const expected = isCount ? compared : STATED_COUNT.exec(description)?.[1];
+    if (!expected || error || others.length > 0 || actual === expected) return undefined;
     const groups = await countedIn(question.subject, objects);
     const replicas = groups.map((group) => group.field('spec.replicas'));
     const desired = replicas.reduce((sum, { number = Number.NaN }) => sum + number, 0);
-    if (groups.length === 0 || Number.isNaN(desired) || desired !== Number(actual)) return undefined;
+    if (groups.length === 0 || !(isCount ? desired === Number(actual) : desired < Number(expected))) return undefined;
     for (const group of groups) if (!(await isSettled(group, window, objects))) return undefined;
     const names = listed(groups.map(({ title }) => title));
     const links: Link[] = [
       {
-        claim: `The test expected ${expected}, and counted ${actual}`,
-        evidence: failure.lines.filter(({ quote }) => quote.endsWith(`: ${expected}`)).slice(0, 1),
+        claim: `The test expected ${expected}${isCount ? `, and counted ${actual}` : ''}`,
+        evidence: failure.lines
+          .filter(({ quote }) => (isCount ? quote.endsWith(`: ${expected}`) : STATED_COUNT.test(quote)))
+          .slice(0, 1),
       },
       {
         claim: `${names} ${groups.length > 1 ? 'ask' : 'asks'} for ${desired}, and all are ready`,
@@ -58,8 +69,10 @@ export const wrongCount = defineRule({
         inferred: true,
       },
     ];
-    const summary = `The test waited for ${expected}, but only ${desired} are asked for in ${names}, and all are ready.`;
-    const lead = groups.some(isScaledByOthers) || /autoscal|\bhpa\b|keda/i.test(test.name ?? '');
+    const summary = `The test waited for ${expected}, but ${names} ${groups.length > 1 ? 'ask' : 'asks'} for ${desired}, and all are ready.`;
+    const lead =
+      groups.some((group) => isScaledByOthers(group) || wasRescaled(group, window)) ||
+      /autoscal|\bhpa\b|keda/i.test(test.name ?? '');
     const fix = 'Derive the count from spec.replicas, or make the test scale what it counts.';
     return { links, cause: { kind: wrongExpectation, summary, culprit: question.subject, topic: 'count', fix, lead } };
   },

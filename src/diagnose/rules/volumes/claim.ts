@@ -134,7 +134,7 @@ async function notProvisioned(
   const { links, cause } = unbound(
     claim,
     storageClass,
-    `${provisioner} has not provisioned it`,
+    `its provisioner, ${provisioner}, has made no volume for it`,
     { evidence: [asked.cite()], inferred: true },
     `Check that the provisioner ${provisioner} is installed and running.`,
   );

@@ -1,6 +1,6 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
-import type { Resource } from '../../../evidence/objects/resource.ts';
+import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
 import { missingServiceAccount } from '../../causes/config.ts';
 import { controllerError } from '../../causes/controller.ts';
 import { cpuQuota, memoryQuota, podQuota } from '../../causes/quota.ts';
@@ -8,9 +8,11 @@ import { quantity } from '../../classify/quantity.ts';
 import { innermost } from '../../classify/volatile.ts';
 import type { Finding, Span } from '../../rule.ts';
 import { shareOf } from '../../window.ts';
-import { gist } from '../../wording.ts';
+import { gist, titleOf } from '../../wording.ts';
 import { absentObject } from '../admission/absent-object.ts';
 import { allowances, refusedByQuota } from '../admission/quota.ts';
+import type { Refusal } from './logged-refusal.ts';
+import { loggedRefusal } from './logged-refusal.ts';
 
 const isScoped = (quota: Resource): boolean =>
   quota.field('spec.scopes').exists || quota.field('spec.scopeSelector').exists;
@@ -55,6 +57,26 @@ async function exhaustedQuota(creator: Resource, { objects }: Evidence): Promise
   return tight ? [refusedByQuota(tight, `a Pod of ${creator.name}`, [short])] : [];
 }
 
+export function refusedPods(creator: ObjectRef, refusal: Refusal, window: Span): Finding {
+  const text = refusal.message.replace(/^(?:\(combined from similar events\): )?(?:Error creating: )?/, '');
+  const reason = gist(text.replace(/^.{0,600}? is forbidden: /, ''));
+  return {
+    links: [
+      { claim: `${titleOf(creator)} could not create a Pod: ${reason}`, evidence: [refusal.cite()], about: creator },
+    ],
+    next: { about: 'error', subject: creator, text, citation: refusal.cite(), window },
+    cause: {
+      kind: controllerError,
+      summary: `The API server refuses the Pods of ${titleOf(creator)}: ${reason}.`,
+      culprit: creator,
+      topic: innermost(text),
+      pace: 'stuck',
+      // With no ReplicaFailure, the event may tell of a race that has cleared.
+      lead: /not found/.test(text),
+    },
+  };
+}
+
 /** Why a ReplicaSet, StatefulSet, DaemonSet or Job had too few Pods. Nothing if it had enough, or does not say. */
 export async function missingPods(
   creator: Resource,
@@ -73,25 +95,12 @@ export async function missingPods(
 
   const failure = conditionOf(creator, 'ReplicaFailure');
   const isCurrent = event && (!isShort || (event.last ?? window.to) >= lastCreated - 1000);
-  const refusal = failure?.verdict === 'bad' && failure.message ? failure : isCurrent ? event : undefined;
+  const refusal =
+    failure?.verdict === 'bad' && failure.message
+      ? failure
+      : isCurrent
+        ? event
+        : await loggedRefusal(creator, pods, window, evidence.logs);
   if (!refusal) return [...(await absentAccount(creator, evidence)), ...(await exhaustedQuota(creator, evidence))];
-  const text = refusal.message.replace(/^(?:\(combined from similar events\): )?(?:Error creating: )?/, '');
-  const reason = gist(text.replace(/^.{0,600}? is forbidden: /, ''));
-  return [
-    {
-      links: [
-        { claim: `${creator.title} could not create a Pod: ${reason}`, evidence: [refusal.cite()], about: creator },
-      ],
-      next: { about: 'error', subject: creator, text, citation: refusal.cite(), window },
-      cause: {
-        kind: controllerError,
-        summary: `The API server refuses the Pods of ${creator.title}: ${reason}.`,
-        culprit: creator,
-        topic: innermost(text),
-        pace: 'stuck',
-        // With no ReplicaFailure, the event may tell of a race that has cleared.
-        lead: /not found/.test(text),
-      },
-    },
-  ];
+  return [refusedPods(creator, refusal, window)];
 }

@@ -1,13 +1,14 @@
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { crashed } from '../../causes/container.ts';
-import { nodePressure } from '../../causes/node.ts';
+import { kubeletDown, nodePressure } from '../../causes/node.ts';
 import { noCpu, nodeAffinity, noMemory, tooManyPods } from '../../causes/schedule.ts';
 import { classifyNodeMessage } from '../../classify/node-messages.ts';
 import type { CauseKind, Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { gist } from '../../wording.ts';
+import { silentKubelet } from '../components/silent-kubelet.ts';
 import { appOf, containersOf, hasRun, nodeOf } from './pods.ts';
 
 const REFUSALS = new Map<string | undefined, CauseKind>([
@@ -48,12 +49,12 @@ export const podOnNode = defineRule({
   name: 'pod-on-node',
   answers: ['ready', 'gone'],
   kinds: ['Pod'],
-  causes: [nodePressure, crashed, ...REFUSALS.values()],
-  async apply({ about, subject: pod, window }, { objects }): Promise<Finding | undefined> {
+  causes: [nodePressure, kubeletDown, crashed, ...REFUSALS.values()],
+  async apply({ about, subject: pod, window }, evidence): Promise<Finding | undefined> {
     const nodeName = pod.field('spec.nodeName');
     if (!nodeName.text || !notReadyLink(pod, window)) return undefined;
     const refusal = about === 'ready' ? turnedOut(pod, nodeName.text) : undefined;
-    const node = await nodeOf(pod, objects);
+    const node = await nodeOf(pod, evidence.objects);
     if (refusal || !node) return refusal;
     const links: Link[] = [
       {
@@ -70,7 +71,9 @@ export const podOnNode = defineRule({
         !hasRun(one) &&
         /^(?:ContainerCreating|PodInitializing|)$/.test(one.status.field('state.waiting.reason').text ?? ''),
     );
-    return isUntouched ? { links, next: { about: 'booted', subject: node, window }, onlyIfExplained: true } : undefined;
+    if (!isUntouched) return undefined;
+    const silent = await silentKubelet(pod, node, window, evidence);
+    return { links, next: { about: 'booted', subject: node, window }, onlyIfExplained: !silent, ...silent };
   },
 });
 

@@ -43,6 +43,10 @@ export function appOf(object: ObjectRef): string {
   return object.kind === 'Pod' ? object.name.replace(/(?:-[a-z\d]{6,10})?-[b-df-hj-np-tv-z2-9]{5}$/, '') : object.name;
 }
 
+/** A container, for a sentence. One that is named after its workload is not named twice. */
+export const containerIn = (pod: ObjectRef, container: string): string =>
+  container === appOf(pod) ? `container ${container}` : `container ${container} in ${appOf(pod)}`;
+
 const labelsOf = (resource: Resource): Record<string, string> =>
   resource.kind === 'Pod' ? resource.labels : resource.field('spec.template.metadata.labels').strings;
 

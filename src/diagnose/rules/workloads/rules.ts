@@ -9,7 +9,7 @@ import { endlessInit } from '../containers/init.ts';
 import { calls } from '../dependencies/calls.ts';
 import { probes } from '../probes/probes.ts';
 import { unschedulable } from '../scheduling/unschedulable.ts';
-import { serviceRule, unreachedPod } from '../services/service.ts';
+import { serviceRule, uncollectedService, unreachedPod } from '../services/service.ts';
 import { survey } from '../survey/survey.ts';
 import { claimRule } from '../volumes/claim.ts';
 import { mount } from '../volumes/mount.ts';
@@ -22,6 +22,7 @@ export const WORKLOAD_RULES: readonly Rule[] = [
   workloadRule,
   cronJobRule,
   serviceRule,
+  uncollectedService,
   podOnNode,
   unschedulable,
   noScheduler,

@@ -2,12 +2,14 @@ import type { Evidence } from '../../../evidence/evidence.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { zeroReplicas } from '../../causes/config.ts';
-import { controllerError } from '../../causes/controller.ts';
+import { controllerDown, controllerError } from '../../causes/controller.ts';
+import { nodeSelector } from '../../causes/schedule.ts';
 import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { gist } from '../../wording.ts';
 import { missingPods } from './missing-pods.ts';
+import { neverTried } from './no-pods.ts';
 import { hasEnded, podsOf, representatives } from './pods.ts';
 
 const revisionOf = (replicaSet: Resource): number =>
@@ -61,13 +63,16 @@ export const workloadRule = defineRule({
   name: 'workload',
   answers: ['ready'],
   kinds: ['Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'Job'],
-  causes: [zeroReplicas, controllerError],
+  causes: [zeroReplicas, controllerError, controllerDown, nodeSelector],
   async apply({ subject: workload, window }, evidence): Promise<Finding[]> {
     const ask = (about: 'ready' | 'gone' | 'reconciled', subject: Resource): Question => ({ about, subject, window });
     if (workload.deletingSince && workload.deletingSince <= window.to)
       return [{ links: [], next: ask('gone', workload) }];
     const all = (await podsOf(workload, evidence.objects)).filter(({ createdAt = 0 }) => createdAt <= window.to);
     if (workload.field('spec.replicas').number === 0) return scaledToZero(workload, all, window);
+
+    const idle = all.length === 0 ? await neverTried(workload, window, evidence) : undefined;
+    if (idle) return [idle];
 
     const creator = await creatorOf(workload, window, evidence);
     const isOwn = (pod: Resource): boolean =>
