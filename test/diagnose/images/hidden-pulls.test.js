@@ -51,6 +51,15 @@ describe('a pull that is queued, with no Events', () => {
   });
 });
 
+it('suspects no pull while an init container runs', async () => {
+  const web = pod('web', {
+    state: waiting('PodInitializing'),
+    spec: { initContainers: [{ name: 'setup', image: 'setup:1' }] },
+    status: { initContainerStatuses: [{ name: 'setup', ...running(2, false) }] },
+  });
+  expect((await waitedFor([web], log([1, 'PullImage "web:1"']))).diagnoses).toEqual([]);
+});
+
 it('names the imagePullSecret that the kubelet could not read', async () => {
   const web = pod('web', { state: waiting('ErrImagePull', 'failed to pull image "r.test/a/web:1": 401 Unauthorized') });
   const warning = event(web, 'FailedToRetrieveImagePullSecret', 'Unable to retrieve some image pull secrets (key)', 9);

@@ -116,8 +116,14 @@ export const slowPullRule = defineRule({
     const node = pod.field('spec.nodeName').text;
     const symptom =
       notReadyLink(pod, window) ?? notReadyLink(pod, { ...window, to: Math.max(window.from, window.to - START_UP) });
+    // Containers behind a running init container have not asked for their images yet.
+    const isInitializing = containersOf(pod).some(
+      ({ isInit, status }) => isInit && status.field('state.running').exists,
+    );
     const containers = startedDuringOrNever(pod, window).filter(({ waiting }) =>
-      /^(?:ContainerCreating|PodInitializing|)$/.test(waiting.key('reason').text ?? ''),
+      isInitializing
+        ? !waiting.exists
+        : /^(?:ContainerCreating|PodInitializing|)$/.test(waiting.key('reason').text ?? ''),
     );
     if (!node || !symptom || containers.length === 0) return undefined;
     // A container that started in good time and is still not ready has another problem.
