@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { folderWith } from '../support/source-files.js';
+import { inRunFolder, outputsOf } from './outputs.js';
+import { plantedRun } from './planted-run.js';
+
+const ESCAPES = '\u001b]0;title\u0007\u001b[2J\u009b2J\u202e';
+const MARKUP = '</script><img src=x> ![a](//evil.test) @someone ##[error]a ##vso[task.complete]';
+const TEXTS = [
+  `broke ${MARKUP} ${ESCAPES}`,
+  `::error::evil ${ESCAPES}\n::error::evil\r::error::evil\n/close\n\`\`\`\n${MARKUP}\n\`\`\`\`\n\` ${MARKUP}`,
+];
+
+/** What Markdown would interpret: all but fenced blocks, escaped characters, code spans and the run's own address. */
+const outsideCode = (markdown) =>
+  markdown
+    .replace(/^ *(`{3,})\w*\n[\s\S]*?\n *\1`*$/gm, '')
+    .replace(/\\.|\(https:\/\/prow[^\s)]*\)|(`+)(?!`).*?(?<!`)\1(?!`)/g, '');
+
+// An annotation is a workflow command of our own, and an issue's title goes to stderr. Neither is rendered.
+const withoutPlainText = (text) => text.replace(/^(?:::error|::warning|Title:) .*/gm, '');
+
+const DANGERS = [
+  [/text|markdown|github|ingest|dashboard/, /[^\P{Cc}\n\t]|\u202e|##(?:vso)?\[/u, String],
+  [/text|flakes markdown|issue|ingest|dashboard/, /^\s*::error::evil/m, String],
+  [/json/, /[^\P{Cc}\n]|\u202e|##(?:vso)?\[/u, String],
+  [/markdown|github/, /^\/close/m, String],
+  [/markdown|github/, /<img|<\/script|\]\(\/\/evil|@someone/, (text) => outsideCode(withoutPlainText(text))],
+  [/html|site/, /<img src=x|<\/script><img/, String],
+];
+
+test('escapes, HTML, Markdown and workflow commands stay text in the output of every command', async () => {
+  const files = {
+    ...plantedRun(TEXTS, { label: TEXTS[1] }),
+    'artifacts/junit_##[error]<img src=x>\u001b[2J\n::error::evil.xml': '<testsuite><testcase',
+  };
+  const outputs = Object.entries(await outputsOf(folderWith(inRunFolder(files))));
+  const found = DANGERS.flatMap(([names, danger, interpreted]) =>
+    outputs
+      .filter(([name]) => names.test(name))
+      .flatMap(([name, text]) => {
+        const match = danger.exec(interpreted(text));
+        return match
+          ? JSON.stringify(`${name}: ${match.input.slice(Math.max(0, match.index - 60), match.index + 30)}`)
+          : [];
+      }),
+  );
+  expect(found).toEqual([]);
+  expect(outputs.filter(([, text]) => !text.includes('evil')).map(([name]) => name)).toEqual(['ingest', 'dashboard']);
+}, 120_000);
