@@ -48,7 +48,8 @@ function awaitingInfrastructure(
       culprit: infrastructure,
       topic: infrastructure.kind,
       pace: symptom.recovery ? 'slow' : 'stuck',
-      lead: symptom.recovery !== undefined,
+      // A provider that reports nothing may never have tried.
+      lead: symptom.recovery !== undefined || healthOf(infrastructure).state === 'unknown',
     },
     missing: ["The infrastructure provider's log, or the cloud's activity log."],
   };

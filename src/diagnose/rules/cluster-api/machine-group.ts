@@ -132,9 +132,16 @@ export const machineGroup = defineRule({
       const finished = finishedLate(group, all, window);
       if (finished || !stale) return finished;
     }
-    return {
-      links: [{ ...stale, claim: `${stale.claim}, though its Machines are healthy` }],
-      next: ask(window, 'reconciled', group),
-    };
+    // Every Machine has its Node, so a wait that still failed may have counted only the ready ones.
+    const inferred = question.about === 'joined';
+    const members = machines.slice(0, MOST_FOLLOWED);
+    return [
+      { links: [{ ...stale, inferred }], next: ask(window, 'ready', ...members), onlyIfExplained: true },
+      {
+        links: [{ ...stale, claim: `${stale.claim}, though its Machines are healthy` }],
+        next: ask(window, 'reconciled', group),
+        lastResort: true,
+      },
+    ];
   },
 });

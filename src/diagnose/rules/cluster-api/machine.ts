@@ -3,6 +3,7 @@ import type { Condition } from '../../../evidence/objects/conditions.ts';
 import { conditionOf, conditionsOf } from '../../../evidence/objects/conditions.ts';
 import { healthOf } from '../../../evidence/objects/health.ts';
 import {
+  bootstrapFailed,
   kubeletDown,
   neverJoined,
   nodePressure,
@@ -16,13 +17,14 @@ import { timeoutTooShort } from '../../causes/test.ts';
 import { isClusterApi, nodeOfMachine } from '../../machines.ts';
 import type { Finding, Link } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
-import { shareOf } from '../../window.ts';
+import { notReadyLink, shareOf } from '../../window.ts';
 import { clock } from '../../wording.ts';
 import { awaitingHealth } from './machine-health.ts';
 import type { Parts } from './machine-parts.ts';
 import { ask } from './machine-parts.ts';
 import { hasOutlived, laggingLink, ORDINARY_STEP, progressOf } from './machine-progress.ts';
 import { awaitingBootstrapData, awaitingInfrastructure, awaitingNode, slowInfrastructure } from './machine-start.ts';
+import { runningHost } from './running-host.ts';
 
 function isProvisioned({ machine, host }: Parts): boolean {
   const state = host && healthOf(host).state;
@@ -52,10 +54,11 @@ function overlongStep(parts: Parts, symptom: Link): Finding | undefined {
 }
 
 /** The first step that a Machine had not finished: bootstrap data, infrastructure, Node, health. */
-function firstUnfinishedStep(parts: Parts, evidence: Evidence): Promise<Finding> | Finding {
+async function firstUnfinishedStep(parts: Parts, evidence: Evidence): Promise<Finding> {
   const { machine, config, window } = parts;
   if (machine.field('status.nodeRef').exists) return awaitingHealth(parts, evidence);
-  if (machine.key('status').entries.length === 0) return { links: [], next: ask(window, 'reconciled', machine) };
+  if (machine.key('status').entries.length === 0)
+    return { links: [], next: [...ask(window, 'reconciled', machine), ...ask(window, 'booted', machine)] };
   const hasData =
     machine.field('spec.bootstrap.dataSecretName').exists || (config && healthOf(config).state === 'ready');
   const lacksData = config
@@ -64,7 +67,9 @@ function firstUnfinishedStep(parts: Parts, evidence: Evidence): Promise<Finding>
   if (lacksData) return awaitingBootstrapData(parts, evidence);
   if (config && !machine.field('spec.bootstrap.dataSecretName').exists && !isProvisioned(parts))
     return { links: [], next: ask(window, 'reconciled', machine) };
-  return isProvisioned(parts) || parts.node ? awaitingNode(parts, evidence) : awaitingInfrastructure(parts);
+  if (parts.node) return awaitingNode(parts, evidence);
+  const step = isProvisioned(parts) ? await awaitingNode(parts, evidence) : awaitingInfrastructure(parts);
+  return { ...step, ...(await runningHost(parts, step, evidence)) };
 }
 
 export const machineRule = defineRule({
@@ -74,6 +79,7 @@ export const machineRule = defineRule({
   causes: [
     notProvisioned,
     neverJoined,
+    bootstrapFailed,
     notInitialized,
     nodeUnhealthy,
     kubeletDown,
@@ -91,8 +97,17 @@ export const machineRule = defineRule({
       return { links: [], missing: [`A whole copy of ${machine.cite().path}.`] };
     const goal = about === 'joined' ? 'joined' : 'ready';
     const symptom = laggingLink(machine, goal, window);
-    if (!symptom) return undefined;
     const { objects } = evidence;
+    if (!symptom) {
+      const isUntold = goal === 'ready' && !conditionOf(machine, 'NodeHealthy', 'NodeReady');
+      const node = isUntold ? await nodeOfMachine(machine, objects) : undefined;
+      if (!node || !notReadyLink(node, window)) return undefined;
+      const claim = `${machine.title} is only as healthy as ${node.title}`;
+      return {
+        links: [{ claim, evidence: [machine.field('status.nodeRef').cite()], about: machine }],
+        next: ask(window, 'ready', node),
+      };
+    }
     const [config, host, node] = await Promise.all([
       objects.follow(machine, machine.field('spec.bootstrap.configRef')),
       objects.follow(machine, machine.field('spec.infrastructureRef')),

@@ -1,11 +1,13 @@
 import type { Logs } from '../../../evidence/logs/logs.ts';
 import type { Objects } from '../../../evidence/objects/objects.ts';
+import type { Resource } from '../../../evidence/objects/resource.ts';
 import { controllerDown, controllerPanic } from '../../causes/controller.ts';
 import type { Finding, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { lengthOf, shareOf } from '../../window.ts';
 import { clock, gist } from '../../wording.ts';
 import { controllerLogsFor, controllerName, controllerOf, managerLogs } from './controller-logs.ts';
+import { looksLikeControllerOf } from './controller-workload.ts';
 import type { Manager } from './managers.ts';
 import { downCause, managersIn, reconciles } from './managers.ts';
 import { silenceFinding, silenceOf, silentOn } from './silence.ts';
@@ -65,6 +67,13 @@ function forbidden({ entries, down }: Manager, window: Span): Finding[] {
   ];
 }
 
+/** A manager whose log does not say what it reconciles is known only by its name. */
+function isNamedFor({ files, entries }: Manager, subject: Resource): boolean {
+  const controller = files[0] && controllerOf(files[0]);
+  const namesKinds = entries.some(({ fields }) => fields.controllerKind ?? fields.GVK);
+  return controller !== undefined && !namesKinds && looksLikeControllerOf(controller, subject);
+}
+
 /** Where the dump has the manager's Pod, that may show why it is down. */
 async function withPods(finding: Finding, { files }: Manager, window: Span, objects: Objects): Promise<Finding> {
   const pods = await Promise.all(
@@ -87,9 +96,11 @@ export const controllerDownRule = defineRule({
     const { logs, objects } = evidence;
     const files = controllerLogsFor(subject, logs);
     const findings: Finding[] = [];
-    for (const manager of (await managersIn(files, window, logs)).filter((one) => reconciles(one, subject))) {
+    for (const manager of await managersIn(files, window, logs)) {
+      const isKnown = reconciles(manager, subject);
+      if (!isKnown && !isNamedFor(manager, subject)) continue;
       const stated = stopped(manager, `nothing reconciles ${subject.kind}s`, window) ?? backTooLate(manager, window);
-      const silence = stated ? undefined : await silenceOf(manager, files, window, logs);
+      const silence = stated || !isKnown ? undefined : await silenceOf(manager, files, window, logs);
       const down = stated ?? (silence && (await silentOn(subject, silence, window, evidence)));
       findings.push(...forbidden(manager, window));
       if (down) findings.push(await withPods(down, manager, window, objects));

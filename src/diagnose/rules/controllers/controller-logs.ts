@@ -39,6 +39,8 @@ export function isReconcileOf({ fields, text }: LogEntry, { kind, namespace, nam
   );
 }
 
+export const withoutPodSuffix = (pod: string): string => pod.replace(/(?:-[a-z0-9]{6,10})?-[a-z0-9]{5}$/, '');
+
 export function controllerOf({ workload, pod, namespace }: LogFile): ObjectRef | undefined {
   if (workload) return { kind: 'Deployment', namespace, name: workload };
   return pod ? { kind: 'Pod', namespace, name: pod } : undefined;

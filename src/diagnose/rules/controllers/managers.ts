@@ -3,7 +3,7 @@ import type { Resource } from '../../../evidence/objects/resource.ts';
 import { groupBy } from '../../../formats/group-by.ts';
 import { controllerDown, controllerPanic } from '../../causes/controller.ts';
 import type { Cause, Span } from '../../rule.ts';
-import { controllerName, controllerOf } from './controller-logs.ts';
+import { controllerName, controllerOf, withoutPodSuffix } from './controller-logs.ts';
 
 /** One controller manager, across its replicas and restarts, as its logs show it up to the end of the wait. */
 export type Manager = {
@@ -47,7 +47,7 @@ const OF_INTEREST = /^Starting |^Registering a |resource lock|\blease\b|forbidde
 const stateAfter = ({ text }: LogEntry): State | undefined => MILESTONES.find(([, sign]) => sign.test(text))?.[0];
 
 const appOf = ({ namespace, workload, pod, path }: LogFile): string =>
-  `${namespace}/${workload ?? pod?.replace(/(?:-[a-z0-9]{6,10})?-[a-z0-9]{5}$/, '') ?? path}`;
+  `${namespace}/${workload ?? (pod ? withoutPodSuffix(pod) : path)}`;
 
 export function reconciles({ entries }: Manager, { kind, group }: Resource): boolean {
   return entries.some(({ message, fields }) => {

@@ -50,7 +50,7 @@ function stillStands({ entries, last, span }: Repeat, all: readonly LogEntry[], 
 function panicFinding(subject: Resource, { entries, last }: Repeat, all: readonly LogEntry[]): Finding {
   const observed = all.findLast(({ message }) => message.startsWith('Observed a panic')) ?? last;
   const value = gist(observed.fields.panic ?? last.text.replace(/^.*?panic: | \[recovered\]/g, ''));
-  const frame = observed.fields.stacktrace?.match(/\S+\.go:\d+/g)?.find((place) => !RUNTIME_FRAME.test(place));
+  const frame = observed.fields.stacktrace?.match(/(?<!\S)\S+\.go:\d+/g)?.find((place) => !RUNTIME_FRAME.test(place));
   const place = frame?.slice(frame.lastIndexOf('/') + 1);
   const name = controllerName(last.file);
   const links: Link[] = [

@@ -20,7 +20,7 @@ const PLAIN_SIGNS: [CauseKind, RegExp][] = [
   ],
 ];
 /** A registry and the Kubernetes API answer in the same words, and their errors are not the cloud's. */
-const OF_REGISTRY = /failed to pull|ErrImagePull/i;
+const OF_REGISTRY = /failed to pull|pulling (?:container )?image|ErrImagePull/i;
 const OF_KUBERNETES = /is forbidden|webhook|etcdserver|client rate limiter|error execution phase/;
 
 function refusal(kind: CauseKind, code: string, text: string, subject?: ObjectRef): Finding {

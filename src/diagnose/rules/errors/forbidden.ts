@@ -13,9 +13,10 @@ export const forbidden = defineRule({
     // With no object in sight, a refused user may be the test's own.
     if (!user || (!account && !subject)) return undefined;
     const who = account ? `ServiceAccount ${namespace}/${account}` : `user ${user}`;
-    const pod = (namespace ? await objects.list({ kind: 'Pod', namespace }) : []).find(
+    const pods = (namespace ? await objects.list({ kind: 'Pod', namespace }) : []).filter(
       (one) => (one.field('spec.serviceAccountName').text ?? 'default') === account,
     );
+    const pod = pods.find(({ name }) => subject?.kind === 'Pod' && name === subject.name) ?? pods[0];
     const workload = logs.files({ namespace: namespace ?? '-' }).find((file) => file.workload)?.workload;
     return {
       links: [],

@@ -6,11 +6,13 @@ import { forbidden } from './forbidden.ts';
 import { hostError } from './host-error.ts';
 import { missingObject } from './missing-object.ts';
 import { missingVariableRule } from './missing-variable.ts';
+import { providerImage } from './provider-image.ts';
 import { webhookError } from './webhook-error.ts';
 
 export const ERROR_RULES: readonly Rule[] = [
   errorInMessage,
   webhookError,
+  providerImage,
   cloudErrorRule,
   forbidden,
   hostError,

@@ -1,10 +1,11 @@
 import type { LogEntry, Logs } from '../../../evidence/logs/logs.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
-import { bootstrapFailed, kubeletDown, runtimeDown } from '../../causes/node.ts';
+import { bootstrapFailed, kubeletDown, neverJoined, runtimeDown } from '../../causes/node.ts';
 import { innermost } from '../../classify/volatile.ts';
 import { hostNamesOf, machineOfNode } from '../../machines.ts';
 import type { Cause, CauseKind, Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
+import { shareOf } from '../../window.ts';
 import { gist, plural } from '../../wording.ts';
 
 const KUBELET_EXIT = [
@@ -23,7 +24,7 @@ const RUNTIME_EXIT = [
 ];
 const RUNTIME_UP = ['containerd successfully booted'];
 /** systemd restarts the kubelet until kubeadm has written these, on every healthy node too. */
-const BEFORE_KUBEADM = /(?:config\.yaml|kubelet\.conf|ca\.crt)[^\n]{0,200}no such file or directory/;
+export const BEFORE_KUBEADM = /(?:config\.yaml|kubelet\.conf|ca\.crt)[^\n]{0,200}no such file or directory/;
 const NO_RUNTIME = /validate (?:service connection|CRI)|(?:containerd|crio|cri-dockerd)\.sock/;
 const REJECTS_SETTINGS =
   /unknown flag|failed to parse kubelet flag|(?:in)?valid(?:ate)? (?:kubelet )?(?:configuration|argument|flags)|failed to (?:decode|load kubelet config)|strict decoding|running with swap on|cgroup/i;
@@ -92,6 +93,32 @@ async function failedBootstrap({ name, subject, logs, window }: Host): Promise<F
   return undefined;
 }
 
+/** A kubelet retries its registration every few seconds, and fails at first wherever the API server is still starting. */
+async function failedRegistration(host: Host): Promise<Finding | undefined> {
+  const { name, subject, window } = host;
+  const failures = await exitsOf(host, 'kubelet', ['Unable to register node'], ['Successfully registered node']);
+  const [first, last] = [failures[0], failures.at(-1)];
+  if (!last || shareOf({ from: first?.at ?? window.to, to: last.at ?? window.to }, window) < 0.4) return undefined;
+  const error = last.error ?? last.message;
+  return {
+    links: [
+      {
+        claim: `Its kubelet runs, and failed ${plural(failures.length, 'time')} to register: ${gist(error)}`,
+        evidence: [last.cite()],
+      },
+    ],
+    cause: {
+      kind: neverJoined,
+      summary: `The kubelet on ${name} cannot register its Node: ${gist(error)}.`,
+      culprit: subject,
+      topic: innermost(error),
+      pace: 'stuck',
+      // An API server that does not answer has a cause of its own.
+      lead: !/Unauthorized|forbidden|x509: |is invalid|denied the request/.test(error),
+    },
+  };
+}
+
 async function examine(host: Host): Promise<Finding | undefined> {
   const kubeletExits = (await exitsOf(host, 'kubelet', KUBELET_EXIT, KUBELET_UP)).filter(
     ({ text }) => !BEFORE_KUBEADM.test(text),
@@ -115,7 +142,7 @@ async function examine(host: Host): Promise<Finding | undefined> {
   return (
     exitFinding(host, 'containerd', runtimeExits, runtimeDown) ??
     exitFinding(host, 'The kubelet', kubeletExits, hasJoined ? kubeletDown : kind) ??
-    (hasJoined ? undefined : failedBootstrap(host))
+    (hasJoined ? undefined : ((await failedBootstrap(host)) ?? failedRegistration(host)))
   );
 }
 
@@ -123,7 +150,7 @@ async function examine(host: Host): Promise<Finding | undefined> {
 export const hostServices = defineRule({
   name: 'host-services',
   answers: ['booted'],
-  causes: [runtimeDown, kubeletDown, bootstrapFailed],
+  causes: [runtimeDown, kubeletDown, bootstrapFailed, neverJoined],
   async apply({ subject, host, window }, { logs, objects }) {
     const hasLogs = (node: string): boolean => logs.files({ of: 'node', node }).length > 0;
     const machine = subject.kind === 'Node' && !hasLogs(subject.name) ? await machineOfNode(subject, objects) : subject;

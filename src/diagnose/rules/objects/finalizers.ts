@@ -76,6 +76,7 @@ export async function heldByFinalizer(subject: Resource, window: Span, objects: 
       summary: `${subject.title} is held by the finalizer ${names}${user ? `, because ${user.title} still uses it` : ''}${isForeign ? ", which is not its own controller's" : ''}.`,
       culprit: subject,
       topic: all.join(' '),
+      fix: user && `Delete ${user.title} first.`,
       pace: 'stuck',
       general: true,
       // The core's own finalizers guard nothing but other objects, which this dump then fails to show.

@@ -30,6 +30,10 @@ export const pausedRule = defineRule({
         summary: `${culprit.title} is paused, so no controller acts on ${culprit === subject ? 'it' : subject.title}.`,
         culprit,
         topic: culprit.kind,
+        fix:
+          culprit.kind === 'Deployment'
+            ? `Resume it: kubectl rollout resume deployment/${culprit.name} -n ${culprit.namespace}`
+            : undefined,
         pace: 'stuck',
       },
     };
