@@ -84,7 +84,9 @@ function valueSpan(text: string, at: number, lead: string, name: string, separat
 }
 
 /** Redacts values by the name they are given: in flags, variables, URLs, log fields, JSON and YAML. */
-export function redactPairs(text: string): string {
+export function redactPairs(original: string): string {
+  // go-cmp and web pages put non-breaking spaces where blanks belong.
+  const text = original.replaceAll('\u00a0', ' ');
   let result = '';
   let copied = 0;
   let at = 0;
@@ -102,9 +104,9 @@ export function redactPairs(text: string): string {
       separator.replace(/\\{1,4}u003d/, '='),
     );
     if (!span || !holdsSecret(name, text.slice(span.start, span.end))) continue;
-    result += text.slice(copied, span.start) + REDACTED;
+    result += original.slice(copied, span.start) + REDACTED;
     copied = span.end;
     at = span.end;
   }
-  return result + text.slice(copied);
+  return result + original.slice(copied);
 }

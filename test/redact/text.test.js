@@ -185,3 +185,7 @@ test.each([
 ])("a printed bootstrap configuration keeps its files' paths, and not their content: %j", (text, expected) => {
   expect(redactText(text)).toBe(expected);
 });
+
+test('a non-breaking space hides no secret, and is kept', () => {
+  expect(redactText('password\u00a0=\u00a0hunter2hunter2 ok')).toBe('password\u00a0=\u00a0[redacted] ok');
+});

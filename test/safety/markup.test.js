@@ -21,7 +21,7 @@ const withoutPlainText = (text) => text.replace(/^(?:::error|::warning|Title:) .
 
 const DANGERS = [
   [/text|markdown|github|ingest|dashboard/, /[^\P{Cc}\n\t]|\u202e|##(?:vso)?\[/u, String],
-  [/text|flakes markdown|issue|ingest|dashboard/, /^\s*::error::evil/m, String],
+  [/text|markdown|github|issue|ingest|dashboard/, /^\s*::error::evil/m, String],
   [/json/, /[^\P{Cc}\n]|\u202e|##(?:vso)?\[/u, String],
   [/markdown|github/, /^\/close/m, String],
   [/markdown|github/, /<img|<\/script|\]\(\/\/evil|@someone/, (text) => outsideCode(withoutPlainText(text))],

@@ -13,7 +13,7 @@ export function prose(text: string): string {
   return inert(text)
     .replace(/[\\`*_[\]<>|~&$!]/g, '\\$&')
     .replace(/[@#]|:(?=\/\/)|\bwww(?=\.)|\bGH-(?=\d)/gi, `$&${ZERO_WIDTH_SPACE}`)
-    .replace(/^[/+=-]|^\d+(?=[.)] )/, `${ZERO_WIDTH_SPACE}$&`);
+    .replace(/^[/+=:-]|^\d+(?=[.)] )/, `${ZERO_WIDTH_SPACE}$&`);
 }
 
 export function code(text: string): string {
