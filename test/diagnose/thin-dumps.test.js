@@ -83,6 +83,11 @@ test('infrastructure whose provider reports nothing is only a lead', async () =>
   expect((await run({ conditions: [condition('Ready', false, 1)] })).cause).toBe('machine/not-provisioned');
 });
 
+test('so is a machine whose provider wrote no status', async () => {
+  const found = await withSecond({ ...unprovisioned, host: { ...unprovisioned.host, status: undefined } });
+  expect(found).toMatchObject({ code: 'machine/not-provisioned', confidence: 'possible' });
+});
+
 describe('a provider known only by the name of its Pod', () => {
   const root = cluster({ deleted: 0 });
   const held = object('DockerCluster', 'ns/c', {

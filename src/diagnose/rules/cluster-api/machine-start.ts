@@ -51,10 +51,12 @@ export async function awaitingBootstrapData(
 export function awaitingInfrastructure({ machine, host, window }: Parts): Finding & { cause: Cause } {
   const culprit = host ?? machine;
   const summary = `${culprit.title} was never provisioned.`;
+  // A provider that reports nothing may never have tried.
+  const lead = host?.key('status').entries.length === 0;
   return {
     links: host && conditionsOf(host).length > 0 ? [stepLink(host, 'is not provisioned')] : [],
     next: [...ask(window, 'booted', machine), ...ask(window, 'reconciled', host, machine)],
-    cause: { kind: notProvisioned, summary, culprit, topic: culprit.kind, pace: 'stuck' },
+    cause: { kind: notProvisioned, summary, culprit, topic: culprit.kind, pace: 'stuck', lead },
     missing: ["The infrastructure provider's log, or the cloud's activity log, for that machine."],
   };
 }
