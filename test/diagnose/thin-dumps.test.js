@@ -130,3 +130,29 @@ describe('a provider known only by the name of its Pod', () => {
     expect(found).toMatchObject({ cause: 'controller/forbidden', blamed: `Pod/${OWN}` });
   });
 });
+
+test('a start-up taint is only a lead while its remover is down for no known reason', async () => {
+  const taints = [{ key: 'node.cloudprovider.kubernetes.io/uninitialized', effect: 'NoSchedule' }];
+  const node = object('Node', 'n', { spec: { taints }, status: { conditions: [condition('Ready', true, -20)] } });
+  const unscheduled = condition(
+    'PodScheduled',
+    false,
+    0,
+    'Unschedulable',
+    '0/1 nodes are available: 1 node(s) had untolerated taint(s).',
+  );
+  const awaited = object('Pod', 'ns/web', { status: { phase: 'Pending', conditions: [unscheduled] } });
+  const remover = object('Pod', 'kube-system/cloud-node-manager-x2x4z', {
+    spec: { nodeName: 'n' },
+    status: { phase: 'Pending', conditions: [condition('Ready', false, -20)] },
+  });
+  const run = (...others) =>
+    diagnose({
+      ...timedOut('Timed out waiting for Pod ns/web to be Ready'),
+      ...resources('c', [node, awaited, ...others]),
+    });
+  const found = await run(remover);
+  expect(found).toMatchObject({ code: 'node/not-initialized', confidence: 'possible' });
+  expect(found.missing.join()).toContain('cloud-node-manager-x2x4z');
+  expect((await run()).cause).toBe('node/not-initialized');
+});

@@ -89,6 +89,7 @@ export const startUpTaint = defineRule({
           : 'its start-up agent';
     const unexplained: Finding = {
       links: [tainted],
+      closing: broken.flatMap((pod) => notReadyLink(pod, window) ?? []).slice(0, 1),
       next: machine ? ({ about: 'reconciled', subject: machine, window } satisfies Question) : undefined,
       cause: {
         kind: notInitialized,
@@ -97,10 +98,12 @@ export const startUpTaint = defineRule({
         topic: taint,
         pace: 'stuck',
         general: true,
+        // Whatever keeps the remover down is the cause, even where the artifacts do not show it.
+        lead: broken.length > 0,
       },
       missing:
         removers.length > 0 || machine
-          ? []
+          ? broken.map((pod) => `The Events and logs of ${pod.title}, and its Node's kubelet and containerd logs.`)
           : [(await evidence.objects.beside(node).collected('Pod', 'kube-system')) ? NOT_INSTALLED : NOT_COLLECTED],
     };
     const throughPods = broken.map(
