@@ -13,7 +13,7 @@ export const cloudBusy: CauseKind = {
   meaning:
     'The cloud refuses the call because another operation is running, a dependant remains, or calls are throttled.',
   evidence: '`incompatible operation`, `AnotherOperationInProgress`, `DependencyViolation` or a throttling code.',
-  fix: 'Have the provider wait for the running operation or remove the dependant first, then retry. Check whether a newer release does.',
+  fix: 'Have the provider wait and retry, once the running operation, the dependant or the throttling is gone. Check whether a newer release does.',
   avoid: ['A longer timeout: it is not known when the cloud will be free.'],
 };
 

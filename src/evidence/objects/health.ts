@@ -99,7 +99,7 @@ const BY_KIND: Record<string, (resource: Resource) => Health | undefined> = {
   Pod: pod,
   Job: job,
   StatefulSet: statefulSet,
-  Deployment: (one) => byCounters(one, desired(one), { updatedReplicas: 'updated', availableReplicas: 'available' }),
+  Deployment: (one) => byCounters(one, desired(one), { availableReplicas: 'available', updatedReplicas: 'updated' }),
   ReplicaSet: (one) => byCounters(one, desired(one), { readyReplicas: 'ready' }),
   DaemonSet: (one) =>
     byCounters(one, one.field('status.desiredNumberScheduled').number ?? 0, {

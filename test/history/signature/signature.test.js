@@ -69,8 +69,8 @@ const code = (actual) => `Expected\n    <int>: ${actual}\nto equal\n    <int>: 2
 // All constructed, after what Kubernetes, Cluster API, Gomega, testify and Go print.
 const SAME = {
   "a test's names, whichever spec ran": [
-    'Machine quick-start-z8fdyo/quick-start-3biz68-md-0-xp6gp has no Node',
-    'Machine self-hosted/self-hosted-csednw-74272-2b762 has no Node',
+    'Machine quick-start-p4kwre/quick-start-7tmq25-md-0-vb9zt has no Node',
+    'Machine self-hosted/self-hosted-mrelbw-58625-4d795 has no Node',
   ],
   'random suffixes that read like words': [
     'Cluster md-scale-banter/md-scale-lonest is not ready',
@@ -101,7 +101,7 @@ const SAME = {
     `pulling pause:3.10.1@sha256:${'a1'.repeat(32)} failed`,
     `pulling pause:3.9@sha256:${'7c'.repeat(32)} failed`,
   ],
-  'machines of a scale set': ['node winw06a000000 is tainted', 'node akswin7f00000b is tainted'],
+  'machines of a scale set': ['node winq31c000000 is tainted', 'node akswin7f00000b is tainted'],
   'temporary files': ['open /tmp/kubeconfig3604869300: no such file', 'open /tmp/kubeconfig598099136: no such file'],
   counts: ['0/3 nodes are available: 3 Insufficient cpu.', '0/12 nodes are available: 12 Insufficient cpu.'],
   'the order of a map and repeats in an aggregate': [

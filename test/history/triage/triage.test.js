@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { triage } from '../../../src/public/history.ts';
 import { folderWith } from '../../support/source-files.js';
 
-const SNOWFLAKES = ['1976359094839152640', '1980591354589220864'];
+const SNOWFLAKES = ['1976359094839158784', '1980591354589224960'];
 const build = (job, number, started) => ({
   path: `gs://b/logs/${job}/${number}`,
   job,
@@ -109,7 +109,7 @@ test.each([
   [{ tests: '[1]' }, /tests:1 must be an object/],
   [{ tests: gzipSync(FAILURES.join('\n')).subarray(0, 60) }, /Read only in part/],
   [{ builds: '{}' }, /one JSON array/],
-  [{ builds: '[{"number":1976359094839152640,"started":"1"}]' }, /must be digits in quotes/],
+  [{ builds: '[{"number":1976359094839158784,"started":"1"}]' }, /must be digits in quotes/],
   [{ builds: '[{"number":"1","started":"today"}]' }, /"started" is not a number/],
   [{ owners: '{"node":"x"}' }, /list of test-name prefixes/],
 ])('bad input %# is refused by name', async (files, message) => {

@@ -85,6 +85,10 @@ export const webhookError = defineRule({
       cause: {
         kind: webhookUnreachable,
         summary: `The API server could not reach webhook ${webhook}: ${how}.`,
+        fix:
+          service && how.startsWith('no endpoints')
+            ? `Get a Ready Pod behind Service ${service.namespace}/${service.name} first, or remove the webhook's configuration if it is left over.`
+            : undefined,
         ...blamed,
       },
       missing:
