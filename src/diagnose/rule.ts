@@ -130,6 +130,8 @@ export type Rule<T extends Topic = Topic> = {
   kinds?: readonly string[];
   /** Asked only when the other rules found no better than a lead. */
   general?: boolean;
+  /** Asked only if the rules before it found no fault. A `test/` cause is none. */
+  lastResort?: boolean;
   /** Every cause that it can name. The catalogue is made of these. */
   causes: readonly CauseKind[];
   apply(question: Question<T>, evidence: Evidence): Promise<Finding | Finding[] | undefined>;

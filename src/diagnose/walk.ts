@@ -78,6 +78,7 @@ export function walker(rules: readonly Rule[], evidence: Evidence): (question: Q
     const answers: Answer[] = [];
     for (const rule of rules) {
       if (Boolean(rule.general) !== general || !isAsked(rule, question)) continue;
+      if (rule.lastResort && answers.some(namesFault)) continue;
       for (const finding of [(await rule.apply(question, evidence)) ?? []].flat()) {
         if (!finding.lastResort || !answers.some(namesFault)) answers.push(...(await follow(finding)));
       }

@@ -50,7 +50,8 @@ export async function takeInventory(paths: readonly string[], files: Files): Pro
   for (const [index, path] of paths.entries()) {
     let role: FileRole | FileRole[] | undefined;
     for (const layout of layouts) role ??= layout(names[index] ?? path);
-    if (role) for (const one of [role].flat()) file(inventory, path, one);
+    if (Array.isArray(role)) for (const one of role) file(inventory, path, one);
+    else if (role) file(inventory, path, role);
     else unknown.push(path);
   }
 

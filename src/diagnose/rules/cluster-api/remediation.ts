@@ -13,6 +13,7 @@ const machineIn = ({ fields }: LogEntry): string => fields.Machine?.split('/')[1
 export const remediation = defineRule({
   name: 'remediation',
   answers: ['joined', 'ready', 'upgraded'],
+  lastResort: true,
   causes: [neverJoined, nodeUnhealthy],
   async apply({ subject: group, window }, { logs, objects }): Promise<Finding | undefined> {
     if (!isMachineGroup(group)) return undefined;
@@ -41,7 +42,6 @@ export const remediation = defineRule({
         // One replacement may be what the test is about.
         lead: count < 2,
       },
-      lastResort: true,
     };
   },
 });

@@ -8,11 +8,18 @@ export const KNOCK_ON =
 /** The logs that the layout files under a controller's Deployment. */
 export const managerLogs = (logs: Logs): LogFile[] => logs.files().filter(({ workload }) => workload);
 
+/** Every node has its proxy, network plugin and such in kube-system, and none of them reconciles objects. */
+function mayBeController({ of, unit, namespace, pod }: LogFile): boolean {
+  if (of === 'node') return unit === 'kube-controller-manager';
+  return (
+    unit === undefined &&
+    (namespace !== 'kube-system' || /controller|operator|manager|provisioner|karpenter/.test(pod ?? ''))
+  );
+}
+
 /** The logs that the subject's controller could have written. */
 export function controllerLogsFor(subject: Resource, logs: Logs): LogFile[] {
-  const candidates = logs
-    .files()
-    .filter(({ of, unit }) => (of === 'node' ? unit === 'kube-controller-manager' : unit === undefined));
+  const candidates = logs.files().filter(mayBeController);
   const isNear = ({ cluster }: LogFile): boolean => !cluster || !subject.cluster || cluster === subject.cluster;
   // The dump after a failed deletion is filed under the workload cluster's name, and its controllers' logs are not.
   const hasOwn = subject.origin.dump.stage === 'main' && candidates.some((file) => file.workload && isNear(file));
