@@ -1,4 +1,4 @@
-// Reading test output at two sizes, to show that the cost is linear.
+// Reading test output at two sizes, to show how the cost grows.
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
