@@ -1,8 +1,8 @@
 import type { Citation } from '../formats/citation.ts';
+import { memoised } from '../formats/memoised.ts';
 import type { LoggedEvent } from '../formats/objects/events-log.ts';
 import { parseEventsLog } from '../formats/objects/events-log.ts';
 import type { Files } from './files.ts';
-import { memoised } from './memoised.ts';
 import type { Objects } from './objects/objects.ts';
 import type { ObjectRef } from './objects/resource.ts';
 import { Resource } from './objects/resource.ts';

@@ -3,6 +3,7 @@ import type { Files } from './files.ts';
 import { HEAD_BYTES, rolesByContent } from './layouts/by-content.ts';
 import type { FileRole } from './layouts/layout.ts';
 import { LAYOUTS } from './layouts/layouts.ts';
+import { listingOf } from './layouts/listing.ts';
 import type { LogFile } from './logs/logs.ts';
 import type { IndexedFile } from './objects/object-index.ts';
 import type { Dump } from './objects/resource.ts';
@@ -23,8 +24,8 @@ const MOST_FILES_SNIFFED = 5000;
 const SNIFFED_AT_ONCE = 32;
 
 function file(inventory: Inventory, path: string, role: FileRole): void {
-  if (role.holds === 'objects') inventory.objects.push({ ...role, path });
-  else if (role.holds === 'log') inventory.logs.push({ ...role.log, path });
+  if (role.holds === 'objects') inventory.objects.push({ path, ...role });
+  else if (role.holds === 'log') inventory.logs.push({ path, ...role.log });
   else if (role.holds === 'events-log') inventory.eventLogs.push({ path, namespace: role.namespace });
   else if (role.holds === 'collected-kinds') inventory.collectedKinds.push({ path, dump: role.dump });
   else if (role.holds === 'tests') (role.unsure ? inventory.plainText : inventory.tests).push(path);
@@ -45,7 +46,8 @@ export async function takeInventory(paths: readonly string[], files: Files): Pro
   };
   // A file that was compressed afterwards is still the same file.
   const names = paths.map((path) => (path.endsWith('.gz') ? path.slice(0, -3) : path));
-  const layouts = LAYOUTS.map((layout) => layout(names));
+  const listing = listingOf(names);
+  const layouts = LAYOUTS.flatMap((layout) => layout(listing) ?? []);
   const unknown: string[] = [];
   for (const [index, path] of paths.entries()) {
     let role: FileRole | FileRole[] | undefined;

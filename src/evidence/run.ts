@@ -1,6 +1,7 @@
 import { readProwMetadata } from '../formats/ci/prow.ts';
 import type { FailedWait } from '../formats/failed-wait.ts';
 import { parseFailedWait } from '../formats/failed-wait.ts';
+import { memoised } from '../formats/memoised.ts';
 import type { Source } from '../sources/source.ts';
 import { eventStore } from './events.ts';
 import type { Evidence, RunFacts } from './evidence.ts';
@@ -9,7 +10,6 @@ import { filesOf } from './files.ts';
 import type { Inventory } from './inventory.ts';
 import { takeInventory } from './inventory.ts';
 import { logStore } from './logs/log-store.ts';
-import { memoised } from './memoised.ts';
 import { objectIndex } from './objects/object-index.ts';
 import type { CollectedKinds } from './objects/object-view.ts';
 import { objectsAt } from './objects/object-view.ts';

@@ -50,7 +50,7 @@ function standingOf(resource: Resource, time: number | undefined): object {
 function yamlOf(resource: Resource, path: string | undefined): string[] {
   const body = redactObject(resource.value) as { metadata?: { managedFields?: unknown } };
   if (path === undefined) delete body.metadata?.managedFields;
-  const whole = new Field(body, [], resource.origin.locate);
+  const whole = new Field(body, resource.origin.locate);
   const field = path === undefined ? whole : whole.field(path);
   if (!field.exists) throw new InputError(`${resource.title} has no field ${path}.`);
   return dump(field.value, { lineWidth: -1 }).trimEnd().split('\n');

@@ -1,4 +1,4 @@
-import { memoised } from '../memoised.ts';
+import { memoised } from '../../formats/memoised.ts';
 import type { Dump } from '../objects/resource.ts';
 import { azureProviderRole } from './azure-provider.ts';
 import type { FileRole, Layout } from './layout.ts';
@@ -50,20 +50,20 @@ function roleInCluster(path: string, dump: Dump): FileRole | undefined {
 }
 
 /** The tree that Cluster API's test framework writes, which `collect` and `record` also use. */
-export const clusterApiLayout: Layout = (paths) => {
-  const hasClusters = paths.some((path) => IN_CLUSTER.test(path));
+export const clusterApiLayout: Layout = (listing) => {
+  let hasClusters = false;
+  for (const path of listing.containing('clusters')) {
+    hasClusters = IN_CLUSTER.test(path);
+    if (hasClusters) break;
+  }
   const dumpOf = memoised((id: string): Dump => {
     const [, , suffix, cluster = ''] = IN_CLUSTER.exec(`${id}/-`) ?? [];
     return { id, cluster, stage: stageOf(id, suffix) };
   });
-  let all: Set<string> | undefined;
   return (path: string): FileRole | FileRole[] | undefined => {
     const [, folder, , , inside = ''] = IN_CLUSTER.exec(path) ?? [];
     if (folder) {
-      const has = (other: string): boolean => {
-        all ??= new Set(paths);
-        return all.has(`${folder}/${other}`);
-      };
+      const has = (other: string): boolean => listing.has(`${folder}/${other}`);
       return roleInCluster(inside, dumpOf(folder)) ?? azureProviderRole(inside, dumpOf(folder), has);
     }
     if (hasClusters) return BESIDE_CLUSTERS.test(path) ? { holds: 'nothing' } : undefined;

@@ -1,14 +1,13 @@
 import type { FileRole, Layout } from './layout.ts';
-import { dumpIn, inRoot, rootsOf } from './roots.ts';
+import { dumpIn } from './layout.ts';
+import { inRoots } from './listing.ts';
 
 /** `kubectl cluster-info dump --output-directory`, and dumps that add kinds or a log per container to it. */
-export const clusterInfoLayout: Layout = (paths) => {
-  const withPods = rootsOf(paths, '/pods.', /^(.*\/|)[^/]+\/pods\.(?:json|yaml)$/);
-  const withNodes = rootsOf(paths, 'nodes.', /^(.*\/|)nodes\.(?:json|yaml)$/);
-  const roots = new Set([...withNodes].filter((root) => withPods.has(root)));
-  return (path: string): FileRole | undefined => {
-    const { root = '', inside = '' } = inRoot(roots, path) ?? {};
-    if (!inside) return undefined;
+export const clusterInfoLayout: Layout = (listing) => {
+  const withPods = new Set(listing.roots('/pods.', /^(.*\/|)[^/]+\/pods\.(?:json|yaml)$/));
+  const withNodes = listing.roots('nodes.', /^(.*\/|)nodes\.(?:json|yaml)$/);
+  const roots = withNodes.filter((root) => withPods.has(root));
+  return inRoots(roots, (root, inside): FileRole | undefined => {
     const dump = dumpIn(root);
     const [, namespace, kind] = /^(?:([^/]+)\/)?([a-z-]+s)\.(?:json|yaml)$/.exec(inside) ?? [];
     if (kind) return { holds: 'objects', dump, namespace, kind };
@@ -17,5 +16,5 @@ export const clusterInfoLayout: Layout = (paths) => {
     return pod
       ? { holds: 'log', log: { of: 'pod', namespace: podNamespace, pod, container, restart: previous ? -1 : 0 } }
       : undefined;
-  };
+  });
 };

@@ -1,7 +1,7 @@
 import type { Dump } from '../objects/resource.ts';
 import type { FileRole, Layout } from './layout.ts';
+import { inRoots } from './listing.ts';
 import { podLogRole } from './pod-log.ts';
-import { inRoot, rootsOf } from './roots.ts';
 
 const OBJECT = /^(?:cluster|namespaces\/([^/]+))\/[^/]+\/([^/]+)\/([^/]+)\.yaml$/;
 const POD_LOG = /^namespaces\/([^/]+)\/v1\/pod\/([^/]+)\/([^/]+)\/(current|previous)\.log$/;
@@ -11,7 +11,7 @@ const NAMED_FREELY = /role|binding|event/;
 /** Rancher Turtles names a spec's trees `<cluster>-bootstrap-<spec>` and `<cluster>-workload-<spec>`. */
 const MANAGEMENT_TREE = /^((?:.*\/)?)([^/]+?)-?bootstrap-?([^/]+)\/$/;
 
-function dumpsOf(roots: Set<string>): Map<string, Dump> {
+function dumpsOf(roots: readonly string[]): Map<string, Dump> {
   const clusters = new Map<string, string>();
   for (const root of roots) {
     const [, folder, cluster, spec] = MANAGEMENT_TREE.exec(root) ?? [];
@@ -20,21 +20,19 @@ function dumpsOf(roots: Set<string>): Map<string, Dump> {
   // A spec's trees are taken before it deletes its cluster, and the suite's own at the very end.
   const isFinal = (root: string): boolean => clusters.size > 0 && /(?:^|\/)(?:bootstrap|gather)\/$/.test(root);
   return new Map(
-    [...roots].map((id) => [id, { id, cluster: clusters.get(id) ?? '', stage: isFinal(id) ? 'after' : 'main' }]),
+    roots.map((id) => [id, { id, cluster: clusters.get(id) ?? '', stage: isFinal(id) ? 'after' : 'main' }]),
   );
 }
 
 /** crust-gather's tree, of which Rancher Turtles takes several in one run. */
-export const crustGatherLayout: Layout = (paths) => {
-  const roots = new Set([
-    ...rootsOf(paths, 'collected.timestamp', /^(.*\/|)collected\.timestamp$/),
-    ...rootsOf(paths, 'cluster/v1/n', /^(.*\/|)cluster\/v1\/(?:node|namespace)\/[^/]+\.yaml$/),
-  ]);
+export const crustGatherLayout: Layout = (listing) => {
+  const roots = [
+    ...listing.roots('collected.timestamp', /^(.*\/|)collected\.timestamp$/),
+    ...listing.roots('cluster/v1/n', /^(.*\/|)cluster\/v1\/(?:node|namespace)\/[^/]+\.yaml$/),
+  ];
   const dumps = dumpsOf(roots);
-  const all = new Set(roots.size > 0 ? paths : []);
-  return (path): FileRole | undefined => {
-    const { root = '', inside = '' } = inRoot(roots, path) ?? {};
-    const dump = inside ? dumps.get(root) : undefined;
+  return inRoots(roots, (root, inside): FileRole | undefined => {
+    const dump = dumps.get(root);
     if (!dump) return undefined;
     const [, namespace, kind, name] = OBJECT.exec(inside) ?? [];
     if (kind) return { holds: 'objects', dump, kind, namespace, name: NAMED_FREELY.test(kind) ? undefined : name };
@@ -42,8 +40,8 @@ export const crustGatherLayout: Layout = (paths) => {
     if (!pod) return OWN_FILES.test(inside) ? { holds: 'nothing' } : undefined;
     const cluster = dump.cluster || undefined;
     // A host's logs are filed under a debug Pod that has the Node's name.
-    if (all.has(`${root}cluster/v1/node/${pod}.yaml`))
+    if (listing.has(`${root}cluster/v1/node/${pod}.yaml`))
       return { holds: 'log', log: { of: 'node', cluster, node: pod, unit: container?.split(/[._]/)[0] } };
     return podLogRole({ cluster, namespace: podNamespace, pod, container }, age === 'previous');
-  };
+  });
 };

@@ -1,6 +1,7 @@
 import type { ObjectRecord } from '../../formats/objects/object-records.ts';
 import type { LogFile } from '../logs/logs.ts';
 import type { Dump } from '../objects/resource.ts';
+import type { Listing } from './listing.ts';
 
 /** What a file holds. The more its path tells, the fewer files a query has to open. */
 export type FileRole =
@@ -27,5 +28,8 @@ export type ObjectFile = {
   maybeManifest?: boolean;
 };
 
-/** Knows one tool's folder tree. It sees all paths first, to find its marker files and roots. */
-export type Layout = (paths: readonly string[]) => (path: string) => FileRole | FileRole[] | undefined;
+/** Knows one tool's folder tree. It first looks for its marker files, and gives nothing where that tool has not been. */
+export type Layout = (listing: Listing) => ((path: string) => FileRole | FileRole[] | undefined) | undefined;
+
+/** The one dump in a folder whose paths do not name the cluster. */
+export const dumpIn = (root: string): Dump => ({ id: root, cluster: '', stage: 'main' });

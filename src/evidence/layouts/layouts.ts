@@ -4,7 +4,7 @@ import { clusterInfoLayout } from './cluster-info.ts';
 import { crustGatherLayout } from './crust-gather.ts';
 import type { Layout } from './layout.ts';
 import { mustGatherLayout } from './must-gather.ts';
-import { nodeFolderLayout } from './node-folder.ts';
+import { nodeFolderLayout, podLogsLayout } from './node-folder.ts';
 import { scenarioLogsLayout } from './scenario-logs.ts';
 import { sonobuoyLayout } from './sonobuoy.ts';
 import { troubleshootLayout } from './troubleshoot.ts';
@@ -19,5 +19,6 @@ export const LAYOUTS: readonly Layout[] = [
   clusterApiLayout,
   ciJobLayout,
   nodeFolderLayout,
+  podLogsLayout,
   clusterInfoLayout,
 ];

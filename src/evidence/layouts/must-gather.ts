@@ -1,7 +1,8 @@
 import type { Dump } from '../objects/resource.ts';
 import type { FileRole, Layout } from './layout.ts';
+import { dumpIn } from './layout.ts';
+import { inRoots } from './listing.ts';
 import { podLogRole } from './pod-log.ts';
-import { dumpIn, inRoot, rootsOf } from './roots.ts';
 
 const POD = /^namespaces\/([^/]+)\/pods\/([^/]+)\/(?:[^/]+\.yaml|([^/]+)\/[^/]+\/logs\/(current|previous)\.log)$/;
 const OBJECTS = /^(?:cluster-scoped-resources|namespaces\/([^/]+))\/[^/]+\/([^/.]+)(?:\/([^/]+))?\.yaml$/;
@@ -22,13 +23,10 @@ function roleOf(inside: string, dump: Dump): FileRole | undefined {
 }
 
 /** OpenShift's `oc adm must-gather` and `oc adm inspect`. */
-export const mustGatherLayout: Layout = (paths) => {
-  const roots = new Set([
-    ...rootsOf(paths, 'cluster-scoped-resources/', /^(.*\/|)cluster-scoped-resources\//),
-    ...rootsOf(paths, '/core/', /^(.*\/|)namespaces\/[^/]+\/core\//),
-  ]);
-  return (path) => {
-    const found = inRoot(roots, path);
-    return found && roleOf(found.inside, dumpIn(found.root));
-  };
+export const mustGatherLayout: Layout = (listing) => {
+  const roots = [
+    ...listing.roots('cluster-scoped-resources/', /^(.*\/|)cluster-scoped-resources\//),
+    ...listing.roots('/core/', /^(.*\/|)namespaces\/[^/]+\/core\//),
+  ];
+  return inRoots(roots, (root, inside) => roleOf(inside, dumpIn(root)));
 };

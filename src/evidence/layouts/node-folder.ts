@@ -1,6 +1,6 @@
 import type { LogFile } from '../logs/logs.ts';
 import type { FileRole, Layout } from './layout.ts';
-import { inRoot, rootsOf } from './roots.ts';
+import { inRoots } from './listing.ts';
 
 const CRI_POD_LOG = /(?:^|\/)pods\/([^/_]+)_([^/_]+)_[^/_]+\/([^/]+)\/(\d+)\.log[^/]*$/;
 
@@ -14,19 +14,22 @@ export function nodeFileRole(path: string, node: string, cluster?: string): File
   const unit = /^([^/.]+)[^/]*\.log(?:\.gz)?$/.exec(path)?.[1];
   if (unit) return { holds: 'log', log: { of: 'node', cluster, node, unit } };
   const pod = podLog(path);
-  return pod ? { holds: 'log', log: { ...pod, cluster, node } } : { holds: 'nothing' };
+  return pod ? { holds: 'log', log: { cluster, node, ...pod } } : { holds: 'nothing' };
 }
 
-/** Any folder of one node's logs, as `kind export logs` writes, and copies of /var/log/pods. */
-export const nodeFolderLayout: Layout = (paths) => {
-  const roots = new Set([
-    ...rootsOf(paths, '-version.txt', /^(.*\/)(?:kubernetes|kubelet)-version\.txt$/),
-    ...rootsOf(paths, '.status.log', /^(.*\/)(?:kubelet|containerd)\.status\.log$/),
-  ]);
-  return (path: string): FileRole | undefined => {
-    const found = inRoot(roots, path);
-    if (found) return nodeFileRole(found.inside, found.root.split('/').at(-2) ?? '');
+/** Any folder of one node's logs, as `kind export logs` writes. */
+export const nodeFolderLayout: Layout = (listing) => {
+  const roots = [
+    ...listing.roots('-version.txt', /^(.*\/)(?:kubernetes|kubelet)-version\.txt$/),
+    ...listing.roots('.status.log', /^(.*\/)(?:kubelet|containerd)\.status\.log$/),
+  ];
+  return inRoots(roots, (root, inside) => nodeFileRole(inside, root.split('/').at(-2) ?? ''));
+};
+
+/** Copies of /var/log/pods, from a node that the paths do not name. */
+export const podLogsLayout: Layout =
+  () =>
+  (path: string): FileRole | undefined => {
     const log = podLog(path);
     return log && { holds: 'log', log };
   };
-};

@@ -1,8 +1,9 @@
 import type { ObjectRecord } from '../../formats/objects/object-records.ts';
 import { parseObjectRecords } from '../../formats/objects/object-records.ts';
 import type { FileRole, Layout, ObjectFile } from './layout.ts';
+import { dumpIn } from './layout.ts';
+import { inRoots } from './listing.ts';
 import { podLogRole } from './pod-log.ts';
-import { dumpIn, inRoot, rootsOf } from './roots.ts';
 
 const POD_LOG = /^pods\/logs\/([^/]+)\/([^/]+)\/([^/]+?)(-previous)?\.log$/;
 const OBJECTS = /^(?:custom-resources\/([^/.]+)[^/]*?|([a-z-]+))(?:\/([^/]+))?\.(?:json|yaml)$/;
@@ -40,23 +41,19 @@ const parseRedactedYaml: ObjectFile['parse'] = (path, text, kind) => {
 };
 
 /** A support bundle of troubleshoot.sh. */
-export const troubleshootLayout: Layout = (paths) => {
-  const roots = rootsOf(
-    paths,
+export const troubleshootLayout: Layout = (listing) => {
+  const roots = listing.roots(
     'cluster-resources/',
     /^((?:.*\/)?cluster-resources\/)(?:nodes\.json|pods\/[^/]+\.json)$/,
   );
-  const all = new Set(roots.size > 0 ? paths : []);
-  return (path): FileRole | undefined => {
-    const { root, inside } = inRoot(roots, path) ?? {};
-    if (root === undefined || inside === undefined) return undefined;
+  return inRoots(roots, (root, inside): FileRole | undefined => {
     const [, podNamespace, pod, container, previous] = POD_LOG.exec(inside) ?? [];
     if (pod) return podLogRole({ namespace: podNamespace, pod, container }, previous !== undefined);
     const [, custom, builtIn = '', namespace] = OBJECTS.exec(inside) ?? [];
     const kind = custom ?? (Object.hasOwn(KINDS, builtIn) ? KINDS[builtIn] : builtIn);
-    const isYaml = path.endsWith('.yaml');
-    if (!kind || NO_OBJECTS.test(inside) || (isYaml && all.has(`${path.slice(0, -4)}json`)))
+    const isYaml = inside.endsWith('.yaml');
+    if (!kind || NO_OBJECTS.test(inside) || (isYaml && listing.has(`${root}${inside.slice(0, -4)}json`)))
       return { holds: 'nothing' };
     return { holds: 'objects', dump: dumpIn(root), kind, namespace, parse: isYaml ? parseRedactedYaml : undefined };
-  };
+  });
 };

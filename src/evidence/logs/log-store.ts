@@ -1,9 +1,9 @@
 import type { Citation } from '../../formats/citation.ts';
 import { focused } from '../../formats/citation.ts';
 import { parseLogRecord } from '../../formats/logs/log-record.ts';
+import { memoised } from '../../formats/memoised.ts';
 import { slice } from '../../sources/chunks.ts';
 import type { Files } from '../files.ts';
-import { memoised } from '../memoised.ts';
 import { resolveTime, zoneOffsetByStart, zoneOffsetOf } from './log-clock.ts';
 import type { LogEntry, LogFile, LogQuery, Logs } from './logs.ts';
 import type { Block, RawEntry } from './scan.ts';

@@ -84,7 +84,7 @@ export async function* blocksOf(chunks: Chunks, firstLine = 1): AsyncGenerator<B
 export type Finder = (bytes: Buffer) => (position: number) => number;
 
 /** Past this many, one pass of a regular expression beats a pass for each. */
-const MOST_SOUGHT_APART = 5;
+const MOST_SOUGHT_APART = 3;
 
 function findEach(needles: readonly Buffer[]): Finder {
   return (bytes) => {

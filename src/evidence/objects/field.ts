@@ -1,6 +1,11 @@
 import type { Citation } from '../../formats/citation.ts';
+import { memoised } from '../../formats/memoised.ts';
 
 export type FieldPath = readonly (string | number)[];
+
+type Locate = (path: FieldPath) => Citation;
+
+const keysOf = memoised((dotted: string): string[] => dotted.split('.'));
 
 /**
  * A place in an object: its value, and where the file says so.
@@ -8,25 +13,32 @@ export type FieldPath = readonly (string | number)[];
  */
 export class Field {
   readonly value: unknown;
-  readonly path: FieldPath;
-  readonly #locate: (path: FieldPath) => Citation;
+  /** The field that holds this one or, for a whole object, what finds a path in its file. */
+  readonly #above: Field | Locate;
+  readonly #key: string | number;
 
-  constructor(value: unknown, path: FieldPath, locate: (path: FieldPath) => Citation) {
+  constructor(value: unknown, above: Field | Locate, key: string | number = '') {
     this.value = value;
-    this.path = path;
-    this.#locate = locate;
+    this.#above = above;
+    this.#key = key;
+  }
+
+  /** Made only when asked for, since few of the fields that are read get cited. */
+  get path(): FieldPath {
+    return this.#above instanceof Field ? [...this.#above.path, this.#key] : [];
   }
 
   /** Follows a dotted path, such as `status.nodeRef.name`. */
   field(dotted: string): Field {
-    return dotted.split('.').reduce<Field>((field, key) => field.key(key), this);
+    let field: Field = this;
+    for (const key of keysOf(dotted)) field = field.key(key);
+    return field;
   }
 
   /** Follows one key, which may hold dots, as label and annotation keys do. */
   key(key: string | number): Field {
     const holds = typeof this.value === 'object' && this.value !== null && Object.hasOwn(this.value, key);
-    const value = holds ? (this.value as Record<string | number, unknown>)[key] : undefined;
-    return new Field(value, [...this.path, key], this.#locate);
+    return new Field(holds ? (this.value as Record<string | number, unknown>)[key] : undefined, this, key);
   }
 
   get exists(): boolean {
@@ -34,7 +46,10 @@ export class Field {
   }
 
   get text(): string | undefined {
-    return ['string', 'number', 'boolean'].includes(typeof this.value) ? String(this.value) : undefined;
+    const { value } = this;
+    return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'
+      ? String(value)
+      : undefined;
   }
 
   get number(): number | undefined {
@@ -62,6 +77,8 @@ export class Field {
 
   /** The line that holds this field. For an absent one, the nearest field above it that exists. */
   cite(): Citation {
-    return this.#locate(this.path);
+    let above = this.#above;
+    while (above instanceof Field) above = above.#above;
+    return above(this.path);
   }
 }

@@ -1,10 +1,10 @@
 import type { Citation } from '../../formats/citation.ts';
+import { memoised } from '../../formats/memoised.ts';
 import type { ObjectRecord } from '../../formats/objects/object-records.ts';
 import { parseObjectRecords } from '../../formats/objects/object-records.ts';
 import { isSecretField } from '../../redact/objects.ts';
 import type { Files } from '../files.ts';
 import type { ObjectFile } from '../layouts/layout.ts';
-import { memoised } from '../memoised.ts';
 import type { FieldPath } from './field.ts';
 import type { ObjectQuery } from './objects.ts';
 import type { Dump } from './resource.ts';
@@ -14,7 +14,7 @@ export type IndexedFile = ObjectFile & { path: string };
 
 /** Every version of every object that matches, from only the files that could hold one. */
 export type ObjectIndex = {
-  files: readonly IndexedFile[];
+  dumps: readonly Dump[];
   /** The files whose path says that they hold this kind. */
   ofKind(kind: string): readonly IndexedFile[];
   damaged: ReadonlySet<IndexedFile>;
@@ -40,7 +40,11 @@ function grouped<Item>(
     if (!groups) {
       groups = new Map();
       for (const item of items) {
-        for (const key of new Set(keysOf(item))) groups.get(key)?.push(item) ?? groups.set(key, [item]);
+        for (const key of keysOf(item)) {
+          const group = groups.get(key);
+          if (!group) groups.set(key, [item]);
+          else if (group.at(-1) !== item) group.push(item);
+        }
       }
     }
     return groups.get(wanted) ?? [];
@@ -79,6 +83,8 @@ export function objectIndex(indexed: readonly IndexedFile[], files: Files): Obje
   const inNamespace = grouped(indexed, (file) => [file.namespace]);
   const ofKind = grouped(indexed, (file) => [file.kind && kindKey(file.kind)]);
   const named = grouped(indexed, (file) => [file.name]);
+  const dumps = new Map<string, Dump>();
+  for (const { dump } of indexed) dumps.set(dump.id, dump);
   const damaged = new Set<IndexedFile>();
   const smallText = memoised((file: IndexedFile) => files.text(file.path));
 
@@ -142,7 +148,7 @@ export function objectIndex(indexed: readonly IndexedFile[], files: Files): Obje
   }
 
   return {
-    files: indexed,
+    dumps: [...dumps.values()],
     ofKind: (kind) => ofKind(kindKey(kind)),
     damaged,
     find: async (query, dump) => (await Promise.all(candidates(query, dump).map((file) => findIn(file, query)))).flat(),

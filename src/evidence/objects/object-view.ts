@@ -1,5 +1,5 @@
 import { groupBy } from '../../formats/group-by.ts';
-import { memoised } from '../memoised.ts';
+import { memoised } from '../../formats/memoised.ts';
 import type { Field } from './field.ts';
 import type { ObjectIndex } from './object-index.ts';
 import type { ObjectQuery, Objects } from './objects.ts';
@@ -40,14 +40,16 @@ function versionAt(versions: Resource[], at: number): Resource | undefined {
   return last?.origin.deleted ? undefined : last;
 }
 
-function compareNames(a: Resource, b: Resource): number {
-  const [first, second] = [a, b].map(({ kind, namespace, name, cluster }) => `${kind} ${namespace} ${name} ${cluster}`);
-  return (first ?? '') < (second ?? '') ? -1 : 1;
+function sortedByName(resources: Resource[]): Resource[] {
+  return resources
+    .map((one) => ({ one, key: `${one.kind} ${one.namespace} ${one.name} ${one.cluster}` }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ one }) => one);
 }
 
 /** The run's objects as they best show the moment `at`. */
 export function objectsAt(index: ObjectIndex, collected: readonly CollectedKinds[], at: number): Objects {
-  const dumps = [...new Map(index.files.map(({ dump }) => [dump.id, dump])).values()];
+  const { dumps } = index;
 
   function view(only?: Dump): Objects {
     const listed = memoised(async (query: string): Promise<Resource[]> => {
@@ -56,7 +58,7 @@ export function objectsAt(index: ObjectIndex, collected: readonly CollectedKinds
         found,
         (one) => `${uidOf(one) ?? one.cluster} ${one.group} ${one.title} ${one.namespace}`,
       );
-      return [...versions.values()].flatMap((ofOne) => versionAt(ofOne, at) ?? []).sort(compareNames);
+      return sortedByName([...versions.values()].flatMap((ofOne) => versionAt(ofOne, at) ?? []));
     });
     const list = (query: ObjectQuery): Promise<Resource[]> => listed(JSON.stringify(query));
 

@@ -37,7 +37,7 @@ export class Resource extends Field {
   readonly origin: Origin;
 
   constructor(body: unknown, origin: Origin) {
-    super(body, [], origin.locate);
+    super(body, origin.locate);
     const apiVersion = this.key('apiVersion').text ?? '';
     this.group = apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
     this.kind = this.key('kind').text ?? '';

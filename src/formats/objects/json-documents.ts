@@ -1,9 +1,9 @@
+import { memoised } from '../memoised.ts';
 import type { Document, DocumentPath, Documents, Range } from './document.ts';
 import { DEEPEST_NESTING } from './document.ts';
 
-type Member = Range & { valueStart: number };
+type Member = { key: string | number; start: number; valueStart: number };
 
-const STRUCTURE = /["[\]{}]/g;
 const END_OF_LITERAL = /[\s,\]}]|$/g;
 const NEXT_TOKEN = /[^\s,:]|$/g;
 const DOCUMENT_START = /^[ \t]*(?=[{[])/gm;
@@ -26,33 +26,44 @@ function endOfValue(text: string, start: number): number {
   if (text[start] === '"') return endOfString(text, start);
   if (text[start] !== '{' && text[start] !== '[') return seek(END_OF_LITERAL, text, start + 1);
   let depth = 0;
-  let at = start;
-  do {
-    at = seek(STRUCTURE, text, at);
-    if (text[at] === '"') {
-      at = endOfString(text, at);
-    } else {
-      depth += text[at] === '{' || text[at] === '[' ? 1 : -1;
-      at++;
-    }
-  } while (depth > 0 && at < text.length);
-  return Math.min(at, text.length);
+  for (let at = start; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') at = endOfString(text, at) - 1;
+    else if (character === '{' || character === '[') depth++;
+    else if ((character === '}' || character === ']') && --depth === 0) return at + 1;
+  }
+  return text.length;
 }
 
-function membersOf(text: string, start: number): Map<string | number, Member> {
-  const members = new Map<string | number, Member>();
+function* membersOf(text: string, start: number): Generator<Member, undefined> {
   const isMap = text[start] === '{';
-  if (!isMap && text[start] !== '[') return members;
+  if (!isMap && text[start] !== '[') return;
   let at = seek(NEXT_TOKEN, text, start + 1);
-  while (at < text.length && text[at] !== '}' && text[at] !== ']') {
+  for (let index = 0; at < text.length && text[at] !== '}' && text[at] !== ']'; index++) {
     const keyEnd = isMap ? endOfString(text, at) : at;
     const valueStart = seek(NEXT_TOKEN, text, keyEnd);
-    const end = endOfValue(text, valueStart);
-    members.set(isMap ? text.slice(at + 1, keyEnd - 1) : members.size, { start: at, valueStart, end });
-    at = seek(NEXT_TOKEN, text, end);
+    yield { key: isMap ? text.slice(at + 1, keyEnd - 1) : index, start: at, valueStart };
+    at = seek(NEXT_TOKEN, text, endOfValue(text, valueStart));
   }
-  return members;
 }
+
+/** Scans a map or an array once, and only as far as the members that are asked for. */
+function memberFinder(text: string, start: number): (key: string | number) => Member | undefined {
+  const [rest, seen] = [membersOf(text, start), new Map<string | number, Member>()];
+  return (key) => {
+    while (!seen.has(key)) {
+      const { value: member } = rest.next();
+      if (!member) break;
+      seen.set(member.key, member);
+    }
+    return seen.get(key);
+  };
+}
+
+const rangeOfMember = (text: string, { start, valueStart }: Member): Range => ({
+  start,
+  end: endOfValue(text, valueStart),
+});
 
 function isTooDeep(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
@@ -70,25 +81,24 @@ function documentAt(text: string, whole: Range): Document | undefined {
     return undefined;
   }
   if (isTooDeep(value, 0)) return undefined;
-  const scanned = new Map<number, Map<string | number, Member>>();
+  const finderAt = memoised((start: number) => memberFinder(text, start));
   const rangeOf = (path: DocumentPath): Range => {
-    let found: Member = { ...whole, valueStart: seek(NEXT_TOKEN, text, whole.start) };
+    let found: Member | undefined;
     for (const key of path) {
-      const members = scanned.get(found.valueStart) ?? membersOf(text, found.valueStart);
-      scanned.set(found.valueStart, members);
-      const member = members.get(key);
+      const member = finderAt(found?.valueStart ?? seek(NEXT_TOKEN, text, whole.start))(key);
       if (!member) break;
       found = member;
     }
-    return found;
+    return found ? rangeOfMember(text, found) : whole;
   };
   return { value, rangeOf };
 }
 
 /** The items that a List still holds whole after it was cut short. */
 function survivingItems(text: string, start: number): Document[] {
-  const items = text[start] === '[' ? { valueStart: start } : membersOf(text, start).get('items');
-  return [...(items ? membersOf(text, items.valueStart).values() : [])].flatMap((item) => documentAt(text, item) ?? []);
+  const items = text[start] === '[' ? start : memberFinder(text, start)('items')?.valueStart;
+  const members = items === undefined ? [] : [...membersOf(text, items)];
+  return members.flatMap((item) => documentAt(text, rangeOfMember(text, item)) ?? []);
 }
 
 /** One JSON value or many in a row, as in a watch stream. Text between values is passed over. */

@@ -36,9 +36,9 @@ function* recordsIn(
     yield* recordsIn(value.items, below('items'), kindOfItems(value.kind) ?? impliedKind);
   } else if (typeof value.type === 'string' && isMap(value.object)) {
     const change = { type: value.type, at: Date.parse(String(value.at)) || undefined };
-    for (const record of recordsIn(value.object, below('object'), impliedKind)) yield { ...record, change };
+    for (const record of recordsIn(value.object, below('object'), impliedKind)) yield { change, ...record };
   } else if (isMap(value.metadata) && typeof value.metadata.name === 'string' && (value.kind || impliedKind)) {
-    yield { body: value.kind ? value : { ...value, kind: impliedKind }, locate };
+    yield { body: value.kind ? value : Object.assign(value, { kind: impliedKind }), locate };
   }
 }
 

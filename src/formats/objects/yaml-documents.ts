@@ -122,7 +122,7 @@ export function parseYamlDocuments(text: string): Documents {
   for (const piece of cutAt(DOCUMENT_SEPARATOR, { text, offset: 0 }).flatMap(itemsOf)) {
     if (!/^[ \t]*[^\s#-]|^- /m.test(piece.text)) continue;
     try {
-      documents.push({ ...documentAt(piece.text, piece.offset, text.length < SMALL_FILE), listKind: piece.listKind });
+      documents.push({ listKind: piece.listKind, ...documentAt(piece.text, piece.offset, text.length < SMALL_FILE) });
     } catch (error) {
       problem ??= `malformed YAML: ${(error as { reason?: string }).reason ?? String(error)}`;
     }

@@ -30,8 +30,9 @@ export type Summary = {
 export type SuiteFailure = { suite?: string; failure: TestFailure };
 
 export function newTest(fields: Partial<TestResult> & Pick<TestResult, 'name' | 'status'>): TestResult {
-  const test = { labels: [], zoneless: false, steps: [], failures: [], output: [], ...fields };
-  return hasFailed(test) ? test : { ...test, failures: [], output: [] };
+  const { name, suite, labels = [], status, startedAt, durationMs, zoneless = false, steps = [] } = fields;
+  const { failures = [], output = [] } = hasFailed(fields) ? fields : {};
+  return { name, suite, labels, status, startedAt, durationMs, zoneless, steps, failures, output };
 }
 
 export function hasFailed({ status }: Pick<TestResult, 'status'>): boolean {

@@ -25,7 +25,7 @@ export const pulledContainers = (spec: Field): Field[] =>
     (container) => container.key('image').text && container.key('imagePullPolicy').text !== 'Never',
   );
 
-const fieldOf = (value: unknown): Field => new Field(value, [], () => ({ path: '', line: 1, quote: '' }));
+const fieldOf = (value: unknown): Field => new Field(value, () => ({ path: '', line: 1, quote: '' }));
 
 /** Pod specs at any depth, so that any operator's kinds work, and in manifests that a ConfigMap carries. */
 function usesIn(field: Field, visited: Set<unknown>): Use[] {

@@ -1,6 +1,7 @@
 // As much of the OCI distribution API as it takes to read a manifest.
-import { memoised } from '../../evidence/memoised.ts';
+
 import { parseImageName } from '../../formats/image-name.ts';
+import { memoised } from '../../formats/memoised.ts';
 import type { Http, Request } from '../../sources/http/http.ts';
 import { HttpError, statusError } from '../../sources/http/retry.ts';
 import type { Login } from './docker-config.ts';

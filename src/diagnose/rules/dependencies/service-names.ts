@@ -1,6 +1,6 @@
-import { memoised } from '../../../evidence/memoised.ts';
 import type { Objects } from '../../../evidence/objects/objects.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
+import { memoised } from '../../../formats/memoised.ts';
 import { isNearly, lettersOf } from '../../classify/spelling.ts';
 
 type Directory = {

@@ -53,7 +53,7 @@ export function readSpec(block: Line[], headerAt: number, header: Header, suite?
   }
   const named = printed ? specName(printed, !header.v1) : { name: null };
   const output = failed ? block.map(cite) : [];
-  return newTest({ ...named, suite, status, durationMs, startedAt, zoneless: true, steps, failures, output });
+  return newTest({ suite, status, durationMs, startedAt, zoneless: true, steps, failures, output, ...named });
 }
 
 /** A name and its location, or with `-vv` and in v1 such a pair for each container. */

@@ -79,7 +79,7 @@ export function readTimeline(lines: Line[]): Timeline {
       if (!start) return;
       // Whatever looked like a step since the opening was part of the message.
       timeline.steps.length = start.stepsBefore;
-      record({ ...detailOf(lines, start, index, margin), ...place });
+      record(Object.assign(detailOf(lines, start, index, margin), place));
       openings = [];
     }
   });

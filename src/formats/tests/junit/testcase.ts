@@ -31,7 +31,7 @@ export function readTestCase(path: string, element: XmlElement, suite: Suite): T
   const printed = bodies.concat(out, err);
 
   let story: Story;
-  if (dialect === 'ginkgo') story = { ...specName(name), ...ginkgoStory(path, problems, err, status) };
+  if (dialect === 'ginkgo') story = Object.assign(ginkgoStory(path, problems, err, status), specName(name));
   else if (dialect === 'go' && (status !== 'failed' || printed.some(({ text }) => /\.go:\d|^=== RUN/.test(text)))) {
     story = readGoOutput(
       printed.filter(({ text }) => !GO_FRAME.test(text)),
@@ -83,7 +83,7 @@ function ginkgoStory(path: string, problems: XmlElement[], timeline: Line[], sta
     zoneless: true,
     status: retried && status === 'passed' ? 'flaked' : status,
   } as const;
-  if (failures.some(({ message }) => message)) return { ...story, failures };
+  if (failures.some(({ message }) => message)) return { failures, ...story };
   const stated = problems.flatMap((problem) => {
     const body = readTimeline(linesOf(path, problem.text)).failures;
     return body.length > 0 ? body : [plainFailure(path, problem, 0)];
@@ -92,7 +92,7 @@ function ginkgoStory(path: string, problems: XmlElement[], timeline: Line[], sta
     const next = steps.findIndex((step) => step.at !== undefined && step.at > at);
     return next < 0 ? steps.length : next;
   };
-  return { ...story, failures: stated.map((failure) => ({ ...failure, stepsBefore: stepsBefore(failure.at) })) };
+  return { failures: stated.map((failure) => ({ ...failure, stepsBefore: stepsBefore(failure.at) })), ...story };
 }
 
 function plainStory(path: string, problems: XmlElement[], printed: Line[]): Story {
