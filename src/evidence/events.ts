@@ -1,24 +1,12 @@
-import type { Citation } from '../formats/citation.ts';
 import { memoised } from '../formats/memoised.ts';
-import type { LoggedEvent } from '../formats/objects/events-log.ts';
+import type { KubeEvent } from '../formats/objects/event.ts';
 import { parseEventsLog } from '../formats/objects/events-log.ts';
 import type { Files } from './files.ts';
 import type { Objects } from './objects/objects.ts';
 import type { ObjectRef } from './objects/resource.ts';
 import { Resource } from './objects/resource.ts';
 
-export type KubeEvent = {
-  about: ObjectRef;
-  /** Of the object that it is about. */
-  uid?: string;
-  type?: string;
-  reason: string;
-  message: string;
-  first?: number;
-  last?: number;
-  count: number;
-  cite(): Citation;
-};
+export type { KubeEvent };
 
 export type Events = {
   /** Oldest first. Those of an earlier object with the same name are left out. */
@@ -57,7 +45,7 @@ const oldestFirst = (a: KubeEvent, b: KubeEvent): number => (a.last ?? 0) - (b.l
 
 export function eventStore(logs: readonly EventsLogFile[], files: Files): (objects: Objects) => Events {
   const parsed = memoised(
-    async (path: string): Promise<LoggedEvent[]> => parseEventsLog(path, (await files.text(path)) ?? ''),
+    async (path: string): Promise<KubeEvent[]> => parseEventsLog(path, (await files.text(path)) ?? ''),
   );
   const converted = memoised(toEvent);
 

@@ -1,19 +1,8 @@
 import type { Citation } from '../citation.ts';
 import { lineIndex } from '../line-index.ts';
+import type { KubeEvent } from './event.ts';
 
-/** One record of the `events.log` that Cluster API's test framework writes. */
-export type LoggedEvent = {
-  id: string;
-  about: { kind: string; namespace: string; name: string };
-  uid?: string;
-  type?: string;
-  reason: string;
-  message: string;
-  first?: number;
-  last?: number;
-  count: number;
-  cite(): Citation;
-};
+type LoggedEvent = KubeEvent & { id: string };
 
 export const EVENTS_LOG_RECORD = /^\[(?:New|Updated) Event\] /m;
 
@@ -40,7 +29,8 @@ function zoneOffset(name: string, printed: number | undefined): number {
   return Math.abs(offset) <= 56 * quarterHour ? offset : 0;
 }
 
-export function parseEventsLog(path: string, text: string): LoggedEvent[] {
+/** The `events.log` that Cluster API's test framework writes. */
+export function parseEventsLog(path: string, text: string): KubeEvent[] {
   const lineOf = lineIndex(text);
   const starts = Array.from(
     text.matchAll(new RegExp(EVENTS_LOG_RECORD, 'gm')),
