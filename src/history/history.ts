@@ -65,6 +65,7 @@ export async function findFiledIssues(
   github: string,
   env?: NodeJS.ProcessEnv,
 ): Promise<Record<string, Tracking>> {
-  const { openTracker, readIssues, trackGroups } = await import('./github/filed.ts');
+  const { readIssues, trackGroups } = await import('./github/filed.ts');
+  const { openTracker } = await import('./github/tracker.ts');
   return trackGroups(groups, await readIssues(await openTracker(github, env)));
 }

@@ -22,6 +22,7 @@ const OUTCOMES: Record<Posted['action'], string> = {
   reopened: 'Reopened',
   unchanged: 'Nothing to change in',
   duplicate: 'Nothing was posted (--force would), as this issue already covers it:',
+  withdrawn: 'Another post filed it at the same moment, so this one was closed as a duplicate of',
 };
 
 async function post(history: History, id: string, flags: Flags): Promise<void> {

@@ -7,6 +7,7 @@ import type { GroupedStore } from '../groups/grouped-store.ts';
 import type { Fix } from '../repository/find-fix.ts';
 import { findFix } from '../repository/find-fix.ts';
 import { isCommitId } from '../repository/git.ts';
+import type { Presence } from '../repository/reverts.ts';
 import { literal } from '../store/database.ts';
 import { listed } from '../wording.ts';
 import type { Trial } from './trials.ts';
@@ -21,9 +22,11 @@ export type FixSearch = {
 };
 
 /** Undefined where the run does not say. */
-export type HasFix = (trial: Trial) => boolean | undefined;
+export type Reach = (trial: Trial) => Presence | undefined;
 
-async function byVersion(store: GroupedStore, component: string, version: string): Promise<HasFix> {
+const presentIf = (has: boolean): Presence => (has ? 'present' : 'absent');
+
+async function byVersion(store: GroupedStore, component: string, version: string): Promise<Reach> {
   const found = await store.query<{ run: string; name: string; version: string }>(`
     FROM (SELECT run, unnest(map_keys(versions)) AS name, unnest(map_values(versions)) AS version FROM live WHERE kind = 'run')
     WHERE contains(lower(name), ${literal(component.toLowerCase())})`);
@@ -39,11 +42,12 @@ async function byVersion(store: GroupedStore, component: string, version: string
     }
     versions.set(row.run, row.version);
   }
-  return ({ run }) => (versions.has(run) ? compareVersions(versions.get(run) ?? '', version) >= 0 : undefined);
+  return ({ run }) =>
+    versions.has(run) ? presentIf(compareVersions(versions.get(run) ?? '', version) >= 0) : undefined;
 }
 
-/** With no clone, a branch has the commit from the first run that tested it. Cherry-picks cannot be seen. */
-async function byTestedCommit(store: GroupedStore, commit: string): Promise<HasFix> {
+/** With no clone, a branch has the commit from the first run that tested it. Cherry-picks and reverts cannot be seen. */
+async function byTestedCommit(store: GroupedStore, commit: string): Promise<Reach> {
   const firsts = await store.query<{ branch?: string; at: number }>(`
     SELECT branch, min(started_at) AS "at" FROM runs WHERE starts_with("commit", ${literal(commit)}) AND pull_request IS NULL GROUP BY 1`);
   if (firsts.length === 0)
@@ -52,8 +56,8 @@ async function byTestedCommit(store: GroupedStore, commit: string): Promise<HasF
     );
   return ({ branch, startedAt }) => {
     const first = firsts.find((candidate) => candidate.branch === branch);
-    if (first) return startedAt >= first.at;
-    return firsts.every(({ at }) => startedAt < at) ? false : undefined;
+    if (first) return presentIf(startedAt >= first.at);
+    return firsts.every(({ at }) => startedAt < at) ? 'absent' : undefined;
   };
 }
 
@@ -61,7 +65,7 @@ async function containment(
   fix: Fix,
   trials: readonly Trial[],
   { repo, github = '', env }: FixSearch,
-): Promise<Map<string, boolean>> {
+): Promise<Map<string, Presence>> {
   if (repo)
     return findFix(
       repo,
@@ -80,9 +84,9 @@ export async function reachOfFix(
   fix: string,
   trials: readonly Trial[],
   where: FixSearch,
-): Promise<HasFix> {
+): Promise<Reach> {
   const time = /^\d{4}-|^\d{1,3}[hdw]$/.test(fix) ? parseTime(fix) : undefined;
-  if (time !== undefined) return ({ startedAt }) => startedAt >= time;
+  if (time !== undefined) return ({ startedAt }) => presentIf(startedAt >= time);
   const [, component, version] = /^([^\s=@]+?)[=@: ](v?\d+\.\d\S*)$/.exec(fix) ?? [];
   if (component && version) return byVersion(store, component, version);
 
@@ -101,6 +105,8 @@ export async function reachOfFix(
   // The fix's own pull request tested drafts of it.
   return (trial) => {
     if (pullRequest && trial.pullRequest === pullRequest) return undefined;
-    return contains.get(trial.commit ?? '') || contains.get(trial.baseCommit ?? trial.commit ?? '');
+    // A pull request is tested merged into its base, so a fix or a revert on either side counts.
+    const [head, base] = [trial.commit, trial.baseCommit ?? trial.commit].map((id) => contains.get(id ?? ''));
+    return base === 'reverted' || head === undefined || head === 'absent' ? base : head;
   };
 }

@@ -4,7 +4,7 @@ import type { Rate } from '../statistics/counts.ts';
 import { chanceOfExcess, rateOf, tallyOf } from '../statistics/counts.ts';
 import { findOnset } from '../statistics/onset.ts';
 import { count, day, listed, ofRuns, percent, pValue } from '../wording.ts';
-import type { HasFix } from './fix-reach.ts';
+import type { Reach } from './fix-reach.ts';
 import type { Trial } from './trials.ts';
 import { mainline, nameOfRun } from './trials.ts';
 
@@ -19,6 +19,11 @@ export type FixAnswer = {
   notes: string[];
 };
 
+type HasFix = (trial: Trial) => boolean | undefined;
+
+const placeOf = ({ branch, job }: Trial): string => branch ?? job;
+const placesOf = (trials: readonly Trial[]): string => listed([...new Set(trials.map(placeOf))]);
+
 function notesOn(trials: readonly Trial[], hasFix: HasFix): string[] {
   const fixed = trials.filter(hasFix);
   const firstFixed = fixed[0]?.startedAt ?? Number.POSITIVE_INFINITY;
@@ -27,14 +32,14 @@ function notesOn(trials: readonly Trial[], hasFix: HasFix): string[] {
   const unknown = trials.filter((trial) => hasFix(trial) === undefined);
   return [
     lacking.length > 0 &&
-      `It has since failed ${count(lacking.length, 'run')} without the fix, on ${listed([...new Set(lacking.map((trial) => trial.branch ?? trial.job))])}.`,
+      `It has since failed ${count(lacking.length, 'run')} without the fix, on ${placesOf(lacking)}.`,
     different > 0 && `Not counted: ${count(different, 'run')} with the fix in which the test failed in another way.`,
     unknown.length > 0 &&
       `Not counted: ${count(unknown.length, 'run')} that may or may not have the fix, ${tallyOf(unknown).failed} of them with this failure.`,
   ].filter((note) => note !== false);
 }
 
-export function answerFixed(allTrials: readonly Trial[], hasFix: HasFix): FixAnswer {
+function judgeFix(allTrials: readonly Trial[], hasFix: HasFix): FixAnswer {
   const relevant = mainline(allTrials);
   const without = relevant.filter((trial) => hasFix(trial) === false);
   // Runs from before it began would water down the rate.
@@ -105,5 +110,30 @@ export function answerFixed(allTrials: readonly Trial[], hasFix: HasFix): FixAns
     verdict: 'more-runs-needed',
     cleanRunsNeeded: needed,
     text: `${count(needed, 'more clean run')} needed. So far ${record}.`,
+  };
+}
+
+export function answerFixed(trials: readonly Trial[], reach: Reach): FixAnswer {
+  const answer = judgeFix(trials, (trial) => reach(trial) && reach(trial) === 'present');
+  const reached = mainline(trials).filter((trial) => reach(trial) && reach(trial) !== 'absent');
+  const latest = new Map(reached.map((trial) => [placeOf(trial), reach(trial)]));
+  const reverted = reached.filter((trial) => reach(trial) === 'reverted');
+  if (reverted.length === 0) return answer;
+
+  const lasting = reverted.filter((trial) => latest.get(placeOf(trial)) === 'reverted');
+  if (lasting.length === 0 || [...latest.values()].includes('present')) {
+    const note = `The fix was reverted on ${placesOf(lasting.length > 0 ? lasting : reverted)}${lasting.length > 0 ? '' : ' for a time'}. Those runs count as without it.`;
+    return { ...answer, notes: [note, ...answer.notes] };
+  }
+  // However well it did, a fix that no branch has any more fixes nothing.
+  const since = rateOf(tallyOf(lasting));
+  const [verdict, lead] =
+    since.failed > 0 ? (['still-failing', 'Still failing'] as const) : (['cannot-tell', 'Cannot tell'] as const);
+  return {
+    before: answer.before,
+    after: answer.after,
+    verdict,
+    text: `${lead}: the fix was reverted on ${placesOf(lasting)}, and ${ofRuns(since)} have failed this way since.`,
+    notes: answer.after.runs > 0 ? [`While the fix was in, ${ofRuns(answer.after)} did.`] : [],
   };
 }

@@ -1,23 +1,20 @@
 // Which groups people have filed already. Nothing here writes to GitHub.
 
 import { maskLine } from '../../formats/volatile/mask.ts';
-import { reasonOf } from '../../sources/files.ts';
-import type { GitHubClient } from '../../sources/github/client.ts';
-import { createGitHubClient, explainGitHubError } from '../../sources/github/client.ts';
-import { InputError } from '../../sources/input-error.ts';
 import type { Group } from '../groups/list.ts';
 import { tellingLinesOf } from '../signature/signature.ts';
 import { findMarker } from './issue-text.ts';
-import { parseRepository } from './repository-name.ts';
-
-export type Tracker = { client: GitHubClient; owner: string; repo: string };
+import type { Tracker } from './tracker.ts';
+import { requestPages } from './tracker.ts';
 
 export type Issue = {
+  id: number;
   number: number;
   title: string;
   html_url: string;
   state: string;
   body?: string | null;
+  created_at: string;
   closed_at?: string | null;
   pull_request?: unknown;
 };
@@ -39,52 +36,16 @@ export type Tracking = {
 };
 
 const MATCHES: FiledIssue['match'][] = ['marker', 'link', 'cause', 'message', 'test'];
-const MOST_PAGES = 10;
 /** A fix takes a while to reach every run. */
 const GRACE_MS = 86_400_000;
-
-export async function openTracker(repository: string, env?: NodeJS.ProcessEnv): Promise<Tracker> {
-  const { host, owner, repo } = parseRepository(repository);
-  return { client: await createGitHubClient({ host, env }), owner, repo };
-}
-
-export async function request<Data>(
-  { client, owner, repo }: Tracker,
-  route: string,
-  parameters: Record<string, unknown> = {},
-): Promise<Data> {
-  const [method, path] = route.split(' ');
-  try {
-    return (await client.octokit.request(`${method} /repos/{owner}/{repo}${path}`, { owner, repo, ...parameters }))
-      .data;
-  } catch (error) {
-    const action = method === 'GET' ? 'read' : 'write to the issues of';
-    throw new InputError(`Cannot ${action} ${owner}/${repo}: ${reasonOf(explainGitHubError(error, client))}`, {
-      cause: error,
-    });
-  }
-}
 
 /**
  * The issues with a flake's labels, and the latest of any kind. These are listed and not searched for, because
  * GitHub's search lags behind, and an issue that was posted a moment ago must be found.
  */
 export async function readIssues(tracker: Tracker): Promise<Issue[]> {
-  const list = async (filter: Record<string, string>): Promise<Issue[]> => {
-    const issues: Issue[] = [];
-    for (let page = 1; page <= MOST_PAGES && issues.length === (page - 1) * 100; page++) {
-      issues.push(
-        ...(await request<Issue[]>(tracker, 'GET /issues', {
-          state: 'all',
-          sort: 'updated',
-          per_page: 100,
-          page,
-          ...filter,
-        })),
-      );
-    }
-    return issues;
-  };
+  const list = (filter: Record<string, string>): Promise<Issue[]> =>
+    requestPages(tracker, 'GET /issues', { state: 'all', sort: 'updated', ...filter });
   const lists = await Promise.all([list({ labels: 'kind/flake' }), list({ labels: 'kind/failing-test' }), list({})]);
   return [
     ...new Map(

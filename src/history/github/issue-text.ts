@@ -1,6 +1,7 @@
 // Kubernetes' flake and failing-test forms, filled in.
 
 import { shorten } from '../../formats/shorten.ts';
+import { chainMarkdown } from '../../report/formats/markdown.ts';
 import { code, codeBlock, linked, prose } from '../../report/formats/markdown-text.ts';
 import { inert } from '../../report/formats/terminal.ts';
 import type { Diagnosis } from '../../report/schema.ts';
@@ -29,9 +30,9 @@ const LONGEST_URL = 8000;
 const markerOf = (group: string): string => `<!-- flaketrace:group ${group} -->`;
 
 /** Quoted logs come before the marker, so only the last one is ours. */
-export function findMarker(body: string): { group: string; end: number } | undefined {
+export function findMarker(body: string): { group: string; start: number; end: number } | undefined {
   const found = [...body.matchAll(/<!-- flaketrace:group (\w+) -->/g)].at(-1);
-  return found && { group: found[1] ?? '', end: found.index + found[0].length };
+  return found && { group: found[1] ?? '', start: found.index, end: found.index + found[0].length };
 }
 
 function bullets(items: readonly string[], most = MOST_LISTED): string {
@@ -57,18 +58,10 @@ function triageLink({ group }: GroupAnswers): string {
 }
 
 function chainOf({ code: cause, confidence, summary, chain, fix, avoid }: Diagnosis): string[] {
-  const links = chain.slice(0, MOST_LINKS_OF_A_CHAIN).map(({ claim, inferred, evidence }, at) => {
-    const proof = evidence
-      .slice(0, 2)
-      .map(
-        ({ path, line, quote, url }) =>
-          `\n   - ${linked(code(`${path.split('/').slice(-2).join('/')}:${line}`), url)}: ${code(quote)}`,
-      );
-    return `${at + 1}. ${prose(claim)}${inferred ? ' _(inferred)_' : ''}${proof.join('')}`;
-  });
+  const links = chain.slice(0, MOST_LINKS_OF_A_CHAIN).map((link) => ({ ...link, evidence: link.evidence.slice(0, 2) }));
   return [
     `**${prose(cause)}** (${confidence}): ${prose(summary)}`,
-    links.join('\n'),
+    chainMarkdown(links),
     `**Fix:** ${prose(fix)}`,
     ...avoid.map((advice) => `**Avoid:** ${prose(advice)}`),
   ];
@@ -96,7 +89,7 @@ function sinceOf({ since, suspects }: GroupAnswers): string {
 }
 
 function additionalOf(answers: GroupAnswers): string {
-  const { group, branches, traits, trials, fix } = answers;
+  const { group, branches, traits, trials, fix, dropped } = answers;
   const latest = trials
     .filter(({ failed }) => failed)
     .slice(-5)
@@ -104,6 +97,7 @@ function additionalOf(answers: GroupAnswers): string {
   const isOnProw = latest.some(({ url }) => url?.includes('//prow.k8s.io/'));
   const facts = [
     `It failed ${ofRuns(group.rate)}; the 95% interval is ${interval(group.rate)}.`,
+    dropped,
     branches.main?.text,
     ...traits.map(({ text }) => text),
     fix?.text,

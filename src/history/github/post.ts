@@ -1,15 +1,20 @@
-// The only code that writes to GitHub.
+// Only this file and twins.ts write to GitHub.
 import { InputError } from '../../sources/input-error.ts';
 import type { Group } from '../groups/list.ts';
 import { day } from '../wording.ts';
 import type { Issue } from './filed.ts';
-import { openTracker, readIssues, request, trackGroups } from './filed.ts';
+import { readIssues, trackGroups } from './filed.ts';
 import type { IssueText } from './issue-text.ts';
 import { findMarker } from './issue-text.ts';
+import { openTracker, request } from './tracker.ts';
+import { closeTwins, readIssuesBefore } from './twins.ts';
 
 export type Posted = {
-  /** duplicate: someone else's issue covers it, and nothing was written. */
-  action: 'created' | 'updated' | 'reopened' | 'unchanged' | 'duplicate';
+  /**
+   * duplicate: someone else's issue covers it, and nothing was written.
+   * withdrawn: another post filed it at the same moment. This one's issue was closed, and `url` is the other's.
+   */
+  action: 'created' | 'updated' | 'reopened' | 'unchanged' | 'duplicate' | 'withdrawn';
   url: string;
   number?: number;
 };
@@ -38,7 +43,9 @@ export async function postIssue(group: Group, text: IssueText, { github, force, 
   if (!tracker.client.hasToken) throw new InputError('Posting needs a token: set GITHUB_TOKEN or run `gh auth login`.');
   const issues = await readIssues(tracker);
   const { state, issues: found = [] } = trackGroups([group], issues)[group.id] ?? {};
-  const own = issues.find(({ number }) => number === found.find(({ match }) => match === 'marker')?.number);
+  const marked = issues.find(({ number }) => number === found.find(({ match }) => match === 'marker')?.number);
+  // A post that was cut short may have left a twin open.
+  const own = marked && (await closeTwins(tracker, marked, issues));
   const other = found.find(({ match }) => match !== 'marker' && match !== 'test');
 
   if (own && !(own.state === 'closed' && state === 'filed')) {
@@ -69,5 +76,6 @@ export async function postIssue(group: Group, text: IssueText, { github, force, 
     body,
     labels: [`kind/${text.kind}`],
   });
-  return { action: 'created', url: created.html_url, number: created.number };
+  const first = await closeTwins(tracker, created, [...(await readIssuesBefore(tracker, created, issues)), created]);
+  return { action: first === created ? 'created' : 'withdrawn', url: first.html_url, number: first.number };
 }

@@ -1,8 +1,12 @@
-// Which commits contain a fix, whether as it was merged or as a cherry-pick.
+// Which commits contain a fix, whether as it was merged or as a cherry-pick, and which have it reverted.
 import { InputError } from '../../sources/input-error.ts';
-import { git, linesOf, resolveCommits } from './git.ts';
+import { git, isCommitId, linesOf, resolveCommits } from './git.ts';
+import type { Change, Presence } from './reverts.ts';
+import { presenceAfter, revertedBy } from './reverts.ts';
 
 export type Fix = { commit: string } | { pullRequest: string };
+
+type Commit = { id: string; parents: string[]; message: string };
 
 const search = async (repository: string, pattern: string): Promise<string[]> =>
   linesOf(
@@ -23,8 +27,9 @@ async function commitsOfPullRequest(repository: string, number: string): Promise
     `^Merge pull request #${number} |\\(#${number}\\)( \\(#\\d+\\))*$|^Merge .*cherry-pick-(of-)?(#\\d+-)*#?${number}-`,
   );
   const log = await git(repository, ['log', '--all', '--format=%H %s', '--fixed-strings', `--grep=${number}`, '--']);
-  const commits = linesOf(log).filter(
-    (line) => subject.test(line.slice(line.indexOf(' ') + 1)) && !/^\S+ Revert /.test(line),
+  // A revert quotes the number of what it undoes, and ends with its own.
+  const commits = linesOf(log).filter((line) =>
+    /^\S+ Revert /.test(line) ? line.endsWith(` (#${number})`) : subject.test(line.slice(line.indexOf(' ') + 1)),
   );
   if (commits.length === 0)
     throw new InputError(`${repository} has no merge of pull request #${number}. Fetch, or name the fix's commit.`);
@@ -37,15 +42,37 @@ async function patchIds(repository: string, revisions: string[]): Promise<[id: s
     '--format=commit %H',
     '--patch',
     '--full-diff',
-    '--unified=0',
     '--no-ext-diff',
     '--no-textconv',
     '--no-color',
+    '--no-prefix',
     ...revisions,
   ]);
   return linesOf(await git(repository, ['patch-id', '--stable'], patches)).map(
     (line) => line.split(' ') as [string, string],
   );
+}
+
+/** The commits that make this one's change, or its opposite. */
+async function commitsWithPatch(repository: string, commit: string, which: 'same' | 'opposite'): Promise<string[]> {
+  // A backport lands among other lines. A revert does not, and must not be confused with a like edit elsewhere in the file.
+  const context = which === 'same' ? '--unified=0' : '--unified=3';
+  const own = ['-1', '-m', '--first-parent', commit, '--'];
+  const [[id] = []] = await patchIds(repository, [context, ...(which === 'same' ? [] : ['-R']), ...own]);
+  const [time = '', path] = linesOf(
+    await git(repository, ['-c', 'core.quotePath=false', 'log', '--format=%at', '--name-only', ...own]),
+  );
+  if (!id || !path) return [];
+  const candidates = await patchIds(repository, [
+    context,
+    '--all',
+    '--no-merges',
+    '--full-history',
+    `--since=@${Number(time) - 86_400} +0000`,
+    '--',
+    `:(top,literal)${path}`,
+  ]);
+  return candidates.filter(([other]) => other === id).map(([, found]) => found);
 }
 
 /** Commits that say they were picked from this one, or that make the same change. */
@@ -54,19 +81,57 @@ async function cherryPicksOf(repository: string, commit: string): Promise<string
   const [, ...parents] = (await git(repository, ['rev-list', '--parents', '-1', commit, '--'])).trim().split(' ');
   const change = parents[1] ?? commit;
   const declared = await search(repository, `cherry.picked from commit (${change}|${commit})`);
-  const [[id] = []] = await patchIds(repository, ['-1', change, '--']);
-  const [time = '', path] = linesOf(
-    await git(repository, ['-c', 'core.quotePath=false', 'log', '-1', '--format=%at', '--name-only', change, '--']),
-  );
-  if (!id || !path) return declared;
-  const candidates = await patchIds(repository, [
-    '--all',
-    '--no-merges',
-    `--since=@${Number(time) - 86_400} +0000`,
-    '--',
-    `:(top,literal)${path}`,
+  return [...declared, ...(await commitsWithPatch(repository, change, 'same'))];
+}
+
+async function readCommits(repository: string, revisions: string[], input?: string): Promise<Commit[]> {
+  const log = await git(repository, ['log', '-z', '--format=%H %P%n%B', ...revisions, '--'], input);
+  return log
+    .split('\0')
+    .slice(0, -1)
+    .map((entry) => {
+      const [id = '', ...parents] = entry.slice(0, entry.indexOf('\n')).trim().split(' ');
+      return { id, parents, message: entry.slice(entry.indexOf('\n') + 1) };
+    });
+}
+
+/** What a revert of this commit may name: itself, what it merged, the merges that brought it in, and their pull requests. */
+async function namesOf(repository: string, commit: string, later: readonly Commit[]): Promise<string[]> {
+  const containing = new Set([commit, ...later.map(({ id }) => id)]);
+  const merges = later.filter(({ parents: [first = ''] }) => !containing.has(first));
+  const own = await readCommits(repository, ['--ignore-missing', commit, `^${commit}^`]);
+  return [...own, ...merges].flatMap(({ id, message }) => [
+    id,
+    ...(/^Merge pull request #(\d+) |^.*\(#(\d+)\)(?:\n|$)/.exec(message)?.slice(1).filter(Boolean) ?? []),
   ]);
-  return [...declared, ...candidates.filter(([other]) => other === id).map(([, pick]) => pick)];
+}
+
+/** These commits, then their reverts, the reverts of those, and so on. Each has the commits that contain it. */
+async function changesFrom(
+  repository: string,
+  commits: readonly string[],
+  tested: string,
+  reverts = false,
+): Promise<(Change & { within: Set<string> })[]> {
+  if (commits.length === 0) return [];
+  const found = await Promise.all(
+    [...new Set(commits)].map(async (commit) => {
+      const later = await readCommits(repository, ['--ancestry-path', `^${commit}`, '--stdin'], tested);
+      const names = await namesOf(repository, commit, later);
+      return { commit, later, names, opposites: await commitsWithPatch(repository, commit, 'opposite') };
+    }),
+  );
+  // A revert that was cherry-picked names the original, so any copy's name counts for all.
+  const names = found.flatMap((one) => one.names);
+  const isNamed = (name: string): boolean =>
+    names.some((own) => own === name || (isCommitId(name) && own.startsWith(name)));
+  const undoing = found.flatMap(({ later, opposites }) =>
+    later.filter(({ id, message }) => opposites.includes(id) || revertedBy(message).some(isNamed)).map(({ id }) => id),
+  );
+  return [
+    ...found.map(({ commit, later }) => ({ commit, reverts, within: new Set([commit, ...later.map(({ id }) => id)]) })),
+    ...(await changesFrom(repository, undoing, tested, !reverts)),
+  ];
 }
 
 /** For each of the `tested` commits that the clone has, whether it contains the fix. */
@@ -74,26 +139,18 @@ export async function findFix(
   repository: string,
   fix: Fix,
   tested: readonly (string | undefined)[],
-): Promise<Map<string, boolean>> {
+): Promise<Map<string, Presence>> {
   const originals =
     'commit' in fix
       ? [...(await resolveCommits(repository, [fix.commit])).values()]
       : await commitsOfPullRequest(repository, fix.pullRequest);
   if ('commit' in fix && originals.length === 0)
     throw new InputError(`${repository} has no commit ${fix.commit}. Fetch it first.`);
-  const fixes = new Set([
-    ...originals,
-    ...(await Promise.all(originals.map((commit) => cherryPicksOf(repository, commit)))).flat(),
-  ]);
   const known = await resolveCommits(repository, tested);
-  const containing = new Set(fixes);
-  for (const commit of known.size > 0 ? fixes : []) {
-    const descendants = await git(
-      repository,
-      ['rev-list', '--ancestry-path', `^${commit}`, '--stdin'],
-      `${[...known.values()].join('\n')}\n`,
-    );
-    for (const descendant of linesOf(descendants)) containing.add(descendant);
-  }
-  return new Map([...known].map(([id, full]) => [id, containing.has(full)]));
+  if (known.size === 0) return new Map();
+  const picks = await Promise.all(originals.map((commit) => cherryPicksOf(repository, commit)));
+  const changes = await changesFrom(repository, [...originals, ...picks.flat()], `${[...known.values()].join('\n')}\n`);
+  // More commits contain an ancestor than contain its descendant.
+  changes.sort((a, b) => b.within.size - a.within.size);
+  return new Map([...known].map(([id, full]) => [id, presenceAfter(changes.filter(({ within }) => within.has(full)))]));
 }

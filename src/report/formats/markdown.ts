@@ -28,7 +28,7 @@ function citationLine({ path, line, quote, url }: ReportCitation): string {
   return `   - ${linked(code(`${place}:${line}`), url)}: ${code(quote)}`;
 }
 
-function chainMarkdown(chain: readonly ChainLink[]): string {
+export function chainMarkdown(chain: readonly ChainLink[]): string {
   return chain
     .flatMap(({ claim, inferred, evidence }) => [
       `1. ${prose(claim)}${inferred ? ' *(inferred)*' : ''}`,

@@ -124,10 +124,11 @@ describe('--fixed-by with a clone', () => {
       })),
     ];
     const replies = {
-      'pulls/42': { number: 42, merged_at: '2025-10-02T00:00:00Z', merge_commit_sha: merge },
-      'pulls/43': { number: 43, merged_at: '2025-10-02T00:00:00Z', merge_commit_sha: picked },
-      'pulls/45': { number: 45, merged_at: null, merge_commit_sha: merge },
+      'pulls/42': { number: 42, title: 'Wait', merged_at: '2025-10-02T00:00:00Z', merge_commit_sha: merge },
+      'pulls/43': { number: 43, title: 'Wait', merged_at: '2025-10-02T00:00:00Z', merge_commit_sha: picked },
+      'pulls/45': { number: 45, title: 'Wait', merged_at: null, merge_commit_sha: merge },
       'issues/42/timeline': events,
+      'issues/43/timeline': [],
     };
     const server = await serve(({ url }) => {
       const path = url.pathname.replace('/repos/acme/widgets/', '');

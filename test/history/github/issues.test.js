@@ -82,6 +82,43 @@ test('one issue is kept up to date, around what people added', async () => {
   expect(github.writes()).toHaveLength(2);
 });
 
+test('posts at the same moment leave one issue open, and all name it', async () => {
+  const github = await startIssues();
+  const history = await historyOf(runsOf(6));
+  const { id } = (await answersOf(history)).group;
+  // Each of the three lists, for each post, is read before any has filed.
+  github.faults.push({ match: 'state=all', times: 9, reply: { json: [] } });
+  const posts = await Promise.all(times(3, () => history.postIssue(id, { github: 'acme/widgets', env: github.env })));
+  expect(posts.map(({ action, number }) => `${action} ${number}`).sort()).toEqual([
+    'created 1',
+    'withdrawn 1',
+    'withdrawn 1',
+  ]);
+  const closed = { state: 'closed', state_reason: 'duplicate', body: expect.stringMatching(/^Duplicate of #1,/) };
+  expect(github.issues).toMatchObject([{ state: 'open' }, closed, closed]);
+
+  for (const issue of github.issues) Object.assign(issue, { state: 'closed', closed_at: '2025-10-04T00:00:00Z' });
+  expect(await post(runsOf(15), github)).toMatchObject({ action: 'reopened', number: 1 });
+});
+
+test('a twin is found though no list shows it yet, past a deleted issue', async () => {
+  const { body } = await issueOf(runsOf(6));
+  const github = await startIssues([{ unlisted: true, gone: true }, { unlisted: true, body }, { unlisted: true }]);
+  expect(await post(runsOf(6), github)).toMatchObject({ action: 'withdrawn', number: 2 });
+  expect(github.issues.map(({ state }) => state)).toEqual(['open', 'open', 'open', 'closed']);
+});
+
+test('the next post closes a twin that was left open, but not an issue that was filed days later', async () => {
+  const { body } = await issueOf(runsOf(6));
+  const github = await startIssues([{ body }, { body: `My note\n\n${body}` }]);
+  expect(await post(runsOf(6), github)).toMatchObject({ action: 'unchanged', number: 1 });
+  expect(github.issues[1]).toMatchObject({ state: 'closed', body: expect.stringContaining('My note') });
+
+  const apart = await startIssues([{ body }, { body, created_at: '2025-10-11T00:00:00Z' }]);
+  await post(runsOf(6), apart);
+  expect(apart.writes()).toEqual([]);
+});
+
 test('a closed issue is reopened only if the failure came back', async () => {
   const github = await startIssues();
   await post(runsOf(6), github);
