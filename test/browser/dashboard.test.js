@@ -6,6 +6,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { fillPage } from '../../src/report/formats/page.ts';
+import { times } from '../history/support/prow-runs.js';
+import { storeOf } from '../history/support/stores.js';
 import { folderWith } from '../support/source-files.js';
 import { largeDashboard } from './large-dashboard.js';
 import { expectInView, expectUsable, fileUrl, HOSTILE, LOOKS, pasted, textOf, useBrowser } from './pages.js';
@@ -154,4 +156,14 @@ test('a dashboard with no runs says so', async () => {
   const page = await open(fileUrl(await fillPage('dashboard', largeDashboard(0, 0))));
   await textOf(page.locator('main')).toContain('0 tests by 0 runs');
   await expectUsable(page);
+});
+
+test("a group's page says when its tests have stopped running", async () => {
+  const tests = (hour) => ({ other: true, ...(hour < 4 && { flaky: hour % 2 === 0 || 'etcd has no leader' }) });
+  const [store, site] = [await storeOf(times(9, (hour) => ({ hour, tests: tests(hour) }))), folderWith()];
+  const flaketrace = (...args) => execFileSync(process.execPath, [CLI, ...args, '--store', store], { stdio: 'pipe' });
+  flaketrace('dashboard', '-o', site);
+  const [{ id }] = JSON.parse(flaketrace('flakes', '--format', 'json')).groups;
+  const page = await open(`${pathToFileURL(join(site, 'index.html'))}#group=${id}`);
+  await textOf(page.locator('main')).toContain('Its tests have not run since 2025-10-01');
 });

@@ -6,6 +6,8 @@ import { dirname, join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { times } from '../history/support/prow-runs.js';
+import { storeOf } from '../history/support/stores.js';
 import { klog, lines, object, resources, time, timedOut } from '../support/constructed-run.js';
 
 const CLI = 'dist/flaketrace.js';
@@ -197,4 +199,13 @@ test('the history leads from a group to a stored diagnosis', async () => {
     'passed',
   ]);
   await expect(call('get_flake', { id: 'ffffffff' })).rejects.toThrow('no group');
+});
+
+test("get_flake says when a group's tests have stopped running", async () => {
+  const tests = (hour) => ({ other: true, ...(hour < 4 && { flaky: hour % 2 === 0 || 'etcd has no leader' }) });
+  const own = await connect('--store', await storeOf(times(9, (hour) => ({ hour, tests: tests(hour) }))));
+  const ask = async (name, input) => JSON.parse((await own.callTool({ name, arguments: input })).content[0].text);
+  const { id } = (await ask('list_flakes', {})).items[0];
+  const { dropped } = await ask('get_flake', { id }).finally(() => own.close());
+  expect(dropped).toMatch(/^Its tests have not run since 2025-10-01/);
 });

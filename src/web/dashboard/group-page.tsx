@@ -162,6 +162,11 @@ export function GroupPage({ group, total }: { group: SiteGroup; total: Dashboard
           <StateBadge group={group} /> {group.stateReason} · <code>{group.id}</code>
           {group.link && <WebLink url={group.link}>Its issue</WebLink>}
         </p>
+        {details?.dropped && (
+          <p>
+            <strong>{details.dropped}</strong>
+          </p>
+        )}
       </div>
       <Figures group={group} />
       {details ? (

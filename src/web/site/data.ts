@@ -9,7 +9,10 @@ export type SiteRun = StoredRun & { page?: string };
 
 export type Period = Rate & { from: number; to: number };
 
-export type GroupDetails = Pick<GroupAnswers, 'messages' | 'branches' | 'since' | 'suspects' | 'passesAssumed'> & {
+export type GroupDetails = Pick<
+  GroupAnswers,
+  'messages' | 'branches' | 'since' | 'suspects' | 'passesAssumed' | 'dropped'
+> & {
   message: string;
   diagnosis?: { summary: string; fix: string; avoid: string[] };
   traits: string[];

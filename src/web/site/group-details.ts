@@ -29,7 +29,7 @@ export const latestFailed = ({ trials }: GroupAnswers): Trial[] =>
     .reverse();
 
 export function detailsOf(answers: GroupAnswers, linkTo: (trial: Trial) => string | undefined): GroupDetails {
-  const { example, messages, branches, since, suspects, passesAssumed, repository = '' } = answers;
+  const { example, messages, branches, since, suspects, passesAssumed, dropped, repository = '' } = answers;
   const { diagnosis } = example;
   const issue = issueTextOf(answers);
   const url = /^[\w.-]+\/[\w.-]+$/.test(repository)
@@ -41,6 +41,7 @@ export function detailsOf(answers: GroupAnswers, linkTo: (trial: Trial) => strin
     since,
     suspects,
     passesAssumed,
+    dropped,
     message: shorten(example.message, LONGEST_MESSAGE),
     diagnosis: diagnosis && { summary: diagnosis.summary, fix: diagnosis.fix, avoid: diagnosis.avoid },
     traits: answers.traits.map(({ text }) => text),
