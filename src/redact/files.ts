@@ -1,10 +1,11 @@
 const SECRET_FILE = new RegExp(
   `(?:^|/)(?:${[
-    'sshkey|id_(?:rsa|dsa|ecdsa|ed25519)|token|credentials(?:\\.json)?|\\.env|\\.netrc|\\.npmrc|\\.git-credentials',
+    'sshkey|ssh-privatekey|id_(?:rsa|dsa|ecdsa|ed25519)|(?:node-)?token|(?:application_default_)?credentials(?:\\.json)?',
+    '\\.env(?:\\.\\w+)?|\\.netrc|\\.npmrc|\\.pgpass|\\.git-credentials|\\.dockercfg|talosconfig|[^/]*\\.tfstate',
     'azure(?:stackcloud)?\\.json|aks-node-controller-config\\.json|cloud\\.conf|clouds\\.yaml',
     '(?:[^/]*[-_.])?kubeconfig(?:[-_.][^/]*)?(?<!\\.log|\\.xml)|\\.kube/config|\\.docker/config\\.json|\\.dockerconfigjson',
     '(?:admin|super-admin|kubelet|bootstrap-kubelet|controller-manager|scheduler)\\.conf',
-    '(?:user|custom)-?data(?:\\.txt)?|[^/]*\\.(?:key|pem|p12|pfx|jks)',
+    '(?:user|custom|vendor)-?data(?:\\.txt(?:\\.i)?|\\.sh)?|cloud-config\\.txt|[^/]*\\.(?:key|pem|p12|pfx|jks)',
   ].join('|')})(?:\\.gz)?$`,
   'i',
 );

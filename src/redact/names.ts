@@ -5,13 +5,18 @@ export const FOLD = '\\r?\\n {1,200}';
 
 /** How the name of a field, flag or variable ends when it holds a secret. A pattern's source, for any case. */
 export const SECRET_NAME_END = [
-  'pass(?:word|wd|phrase)|_pass|_pwd|_pat|token|secret|credentials?',
-  '(?:api|access|secret|private|account|certificate|encryption|signing|client|license|master|subscription)[-_]?key',
+  'pass(?:word|wd|phrase)|(?:_|--|db-?|admin-?|require|store)pass|[_;]pwd|_pat|_auth|token|secret|credentials?',
+  'password[-_]?hash|(?:secret|token)[-_.]?value|(?:password|token|secret)_\\d',
+  '(?:api|access|secret|private|account|certificate|encryption|signing|client|license|master|subscription|admin|auth|storage)[-_]?key',
   '(?:key|certificate|authority|bootstrap|user|custom)[-_ ]?data',
   '(?:secret|token|password|credentials)[-_]?(?:b64|base64)|secret_key_base|connection[-_]?string|dockerconfigjson|tls\\.key',
 ].join('|');
 
-const SECRET_NAME = new RegExp(`(?:${SECRET_NAME_END})$`, 'i');
+// Some names are telling only where they are known to be a whole key, and not a word in a line.
+const SECRET_NAME = new RegExp(
+  `(?:${SECRET_NAME_END}|^(?:pass|(?:proxy-)?authorization|cookie|id_rsa|ca\\.key))$`,
+  'i',
+);
 // Kubernetes fields and log keys called `…Secret` or `…Credentials` mostly name an object.
 const MAY_NAME_AN_OBJECT = /(?:[sS]ecret|SECRET|[cC]redentials?|CREDENTIALS?)$/;
 const NEVER_NAMES_AN_OBJECT = /(?:client|app|api|jwt|oauth|shared|session|signing|token)[-_]?secret$/i;

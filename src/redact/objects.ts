@@ -3,7 +3,7 @@ import { redactDeep } from './text.ts';
 
 type Path = readonly (string | number)[];
 
-const LAST_APPLIED = /last-applied|original$|objectset\.rio\.cattle\.io\/applied/;
+const LAST_APPLIED = /last-applied|original(?:-diff)?$|objectset\.rio\.cattle\.io\/applied/;
 const USUALLY_A_REFERENCE = /(?:secret|credentials?|ServiceAccountToken)$/i;
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
@@ -11,7 +11,12 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 /** Environment variables, extra arguments, headers and topology variables all take this form. */
 const isSecretPair = ({ name, value }: Record<string, unknown>): boolean =>
-  typeof name === 'string' && typeof value !== 'object' && holdsSecret(name, String(value ?? ''));
+  typeof name === 'string' &&
+  isSecretName(name) &&
+  leavesOf(value).some((leaf) => holdsSecret(name, String(leaf ?? '')));
+
+const leavesOf = (value: unknown): unknown[] =>
+  typeof value === 'object' && value !== null ? Object.values(value).flatMap(leavesOf) : [value];
 
 /**
  * Whether a field, given by its path from the object's root, is secret. Pass the `object` too, or the `value` of a
@@ -37,6 +42,9 @@ function isSecretByPlace(kind: string, path: Path): boolean {
   }
   // Bootstrap providers put these at several depths: in a config, a template and a control plane.
   if (path.at(-3) === 'files') return path.at(-1) === 'content';
+  if (path.at(-4) === 'files' && path.at(-2) === 'contents') return path.at(-1) === 'inline';
+  if (kind === 'Route') return path.join('.') === 'spec.tls.key';
+  if (/password$/i.test(String(path.at(-2)))) return path.at(-1) === 'value';
   return path.at(-1) === 'additionalConfig' && path.includes('ignition');
 }
 
@@ -45,12 +53,33 @@ export function redactObject<T>(object: T): T {
   return redactDeep(blank(object, '', [])) as T;
 }
 
+/** An annotation such as last-applied holds a copy of the object, whose secrets are in the same places. */
+function blankCopy(json: string, kind: string): string {
+  try {
+    const copy: unknown = JSON.parse(json);
+    const blanked = JSON.stringify(blank(copy, kind, []));
+    return blanked === JSON.stringify(copy) ? json : blanked;
+  } catch {
+    return json;
+  }
+}
+
+function blankLeaf(value: unknown, kind: string, path: Path): unknown {
+  if (value === null || value === '') return value;
+  if (isSecretByPlace(kind, path)) return REDACTED;
+  if (typeof value === 'number') return /password$/i.test(String(path.at(-1))) ? REDACTED : value;
+  return path.at(-2) === 'annotations' && typeof value === 'string' && value[0] === '{'
+    ? blankCopy(value, kind)
+    : value;
+}
+
 function blank(value: unknown, kind: string, path: Path): unknown {
   if (Array.isArray(value)) return value.map((item, index) => blank(item, kind, [...path, index]));
-  if (!isRecord(value)) return value !== null && value !== '' && isSecretByPlace(kind, path) ? REDACTED : value;
+  if (!isRecord(value)) return blankLeaf(value, kind, path);
   // An object inside another, or an item of a typed List, starts a path of its own.
   if (path.length === 2 && path[0] === 'items' && kind === 'SecretList') return blank(value, 'Secret', []);
-  const isObject = typeof value.kind === 'string' && (path.length === 0 || 'metadata' in value);
+  const isObject =
+    typeof value.kind === 'string' && (path.length === 0 || 'metadata' in value || value.kind === 'Secret');
   const [ownKind, ownPath] = isObject ? [String(value.kind), []] : [kind, path];
   const copy = Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, blank(item, ownKind, [...ownPath, key])]),

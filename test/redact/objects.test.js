@@ -70,3 +70,26 @@ test.each([
   ['get-kubeconfig.log', false],
   ['pods/a-kubeconfig-writer/main.log', false],
 ])('the file %s is secret: %s', (path, expected) => expect(isSecretFile(path)).toBe(expected));
+
+test.each([
+  (value) => ({ kind: 'Pod', args: ['-password', value], login: ['docker', 'login', '-p', value] }),
+  (value) => ({ kind: 'Pod', httpHeaders: [{ name: 'Authorization', value }] }),
+  (value) => ({ kind: 'Object', manifest: { kind: 'Secret', data: { a: value } } }),
+  (value) => ({ kind: 'MachineConfig', files: [{ contents: { inline: value } }] }),
+  (value) => ({ kind: 'Route', spec: { tls: { key: value } } }),
+  (value) => ({ kind: 'Database', spec: { password: { value } } }),
+  (value) => ({
+    kind: 'KubeadmConfig',
+    metadata: { annotations: { [APPLIED]: JSON.stringify({ ignition: { additionalConfig: value } }) } },
+  }),
+])('a value is secret by its place in %s', (objectWith) => {
+  expect(redactObject(objectWith('swordfish'))).toEqual(objectWith('[redacted]'));
+});
+
+test('a secret need not be a string', () => {
+  const object = { password: 1234, variables: [{ name: 'credentials', value: { key: 'Swordfish' } }] };
+  expect(redactObject(object)).toEqual({
+    password: '[redacted]',
+    variables: [{ name: 'credentials', value: '[redacted]' }],
+  });
+});

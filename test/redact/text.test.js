@@ -68,9 +68,49 @@ const SECRETS = [
   'patch "{\\"kind\\":\\"Secret\\",\\"stringData\\":{\\"a\\":\\"«x»\\"}}"',
   'data:\n  a: «YQ==»\n  b: |\n    «x: y»\nkind: Secret\n',
   `Data:map[value:[«${Array(30).fill(97).join(' ')}»]]`,
+  // Addresses and headers.
+  'https://me@example.com:«swordfish»@host/a https:\\/\\/me:«swordfish»@host s3://id:«wJal/K7+x»@bucket',
+  'HTTPS_PROXY=me:«swordfish»@proxy:3128 url=https%3A%2F%2Fme%3A«swordfish»%40host',
+  'next=%2Fa%3Fsv%3D1%26sig%3D«swordfish» ?Signature=«a~b__»&Key-Pair-Id=1',
+  '-H "X-Auth-Token:«swordfish»" map[X-Auth-Token:[«swordfish»]] {"X-Api-Key":["«swordfish»"]}',
+  'Header{"Authorization":[]string{"Basic «dXNlcjpwYXNz»"}} Authorization: SharedKey «me:c3dvcmQ=»',
+  `«token-abcde:${hex.slice(0, 54)}» https://rancher/v3/import/«${hex.slice(0, 54)}»_c-1.yaml «gAAAAAB${word(40)}-${word(40)}»`,
+  // Command lines.
+  'mysql -u root -p«swordfish» db; redis-cli -a «swordfish» ping',
+  'skopeo --src-creds=me:«swordfish» --pass «swordfish»',
+  'kubectl create secret generic a --from-literal=key=«swordfish» --from-literal=b="«swordfish»"',
+  '--token \\\n    «swordfish»',
+  "PASSWORD=«a\\b'c» TOKEN=$'«swordfish»' run",
+  `aws configure set aws_secret_access_key «${word(40)}»`,
+  // Other notations.
+  'password   = "«swordfish»" :password => "«swordfish»" <password>«swordfish»</password>',
+  'invalid password "«swordfish»" with token "«abcdef.ghijklmnopqrstuv»"',
+  '- value: «swordfish»\n  name: DB_PASSWORD',
+  '[{"value":"«swordfish»","name":"DB_PASSWORD"}] [{DB_PASSWORD «swordfish» nil}]',
+  '  password: «one\n    two»\n  user: me',
+  'password: >-\n  «one\n\n  two»\nuser: me',
+  'password: "«one\n  two\n  three»"\nuser: me',
+  'pass\x1b[Kword\x1b[0m\x1b(B\x07=«swordfish»',
+  `«${base64('a')}»\n«Ab1=»\n${armour('END')}`,
+  `${armour('BEGIN')}«\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\nMIIEow12» …`,
+  // A Secret, however it is printed.
+  '{"kind":"Secret","stringData":{"a":"«{\\"b\\":1}»","c":"«swordfish»"},"type":"Opaque"}',
+  '{&#34;kind&#34;:&#34;SecretList&#34;,&#34;data&#34;:{&#34;a&#34;:&#34;«YQ==»&#34;}}',
+  'map["data":map["a":"«YQ==»"] "kind":"Secret"] map[data:map[a:«YQ==» b:«Yg==»] kind:Secret]',
+  '&Secret{Data:map[string][]byte{a: «[97 98]»,},StringData:map[string]string{b: «swordfish»,},}',
+  '<*v1.Secret | 0xc000>: {\n    Data: {\n        "a": "«swordfish»",\n    },\n    Type: "Opaque",',
+  'err="kind: Secret\\ndata:\\n  a: «YQ==»\\ntype: Opaque"',
+  'items:\n- data:\n    a: |\n      «one»\n\n      «two»\n  kind: Secret',
+  ' kind: Secret\n data:\n-  a: «YQ==»\n+  a: «Yg==»\n',
+  '#cloud-config\nwrite_files:\n-   path: /etc/a\n    content: |\n      «one»\n-   path: /etc/b',
+  // CRI splits a long line.
+  '2025-01-01T00:00:00Z stdout P a password=«sword\n2025-01-01T00:00:00Z stdout F fish» b',
 ];
 
 const HARMLESS = [
+  'Unexpected token "}" --- PASS: TestA, bypass=on, https://[::1]:6443/a@b https://host:8443/users/@me',
+  'kubectl --user system:admin; docker run --user 1000:1000; create configmap a --from-literal=b=c',
+  'failed to list *v1.Secret: data: {a: b}',
   `docker-pullable://nginx:1.27@sha256:${hex}`,
   `containerd://${hex} uid=0b6e3f0c-8d1a-4f0e-9c55-3a1f2b7c9d10 commit ${hex.slice(0, 40)}`,
   'MountVolume.SetUp failed for volume "cert" : secret "web-cert" not found',
@@ -125,6 +165,16 @@ test('a secret goes wherever YAML folds its line', () => {
   expect(leaks).toEqual([]);
 });
 
+test.each(['2025-01-01T00:00:00.123456789Z ', '2025-01-01T00:00:00Z stderr F ', 'Jan 01 00:00:00 node init[1]: '])(
+  'a secret of several lines goes when each begins with %j',
+  (prefix) => {
+    for (const marked of SECRETS.filter((text) => text.includes('\n') && !text.includes('stdout P'))) {
+      const redacted = redactText(planted(marked).replace(/^/gm, prefix));
+      expect(redacted.replaceAll(prefix, '')).toBe(marked.replace(/«[^»]*»/g, '[redacted]'));
+    }
+  },
+);
+
 test.each(HARMLESS)('keeps %j', (text) => expect(redactText(text)).toBe(text));
 
 test('whatever is kept is the original text, in order', () => {
@@ -157,6 +207,7 @@ test.each([
     'secret:a/',
     'token:',
   ],
+  ...['mysql ', '%3D', '- value: ', '{"value":"', 'kind: Secret data:{a:', 'files: content:"', 'token>', 'token "'],
   ...['curl ', 'login ', '[12 ', armour('BEGIN'), 'kind: Secret "data":{', 'a:', 'secret: |\n ', 'a token: b '],
 ])('ends on a long line of %j', (unit) => {
   expect(redactText(unit.repeat(1e6 / unit.length)).length).toBeGreaterThan(0);

@@ -32,6 +32,23 @@ test('a name never leaves its folder', () => {
   expect(['..', '', 'arn:aws:eks:1/prod', 'a\\b'].map(pathSegment)).toEqual(['_.', '_', 'arn_aws_eks_1_prod', 'a_b']);
 });
 
+test.each([
+  ['the timer', 'start\n', 150],
+  ['its size', 'filling\n'.repeat(2 ** 17 - 2), 0],
+])('a log that is flushed by %s is not cut inside a manifest', async (_, start, delay) => {
+  let stored = '';
+  const log = redactedLog((text) => {
+    stored += text;
+  });
+  log.write(start);
+  await sleep(delay);
+  log.write('data:\n  phrase: c3dvcmRmaXNo\n');
+  await sleep(delay);
+  log.write('kind: Secret\n');
+  log.end();
+  expect(stored.slice(start.length)).toBe('data:\n  phrase: [redacted]\nkind: Secret\n');
+});
+
 test('a secret that arrives in pieces is still redacted', async () => {
   let stored = '';
   const log = redactedLog((text) => {
