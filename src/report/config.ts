@@ -22,7 +22,7 @@ export async function readConfigFile(path?: string, sources: readonly string[] =
   const source = await openSource(path);
   try {
     const text = await readText(source, basename(path));
-    const data = /^\s*[^\s#]/m.test(text) ? (load(text, { maxAliases: 100 }) ?? {}) : {};
+    const data = /^[ \t]*[^\s#]/m.test(text) ? (load(text, { maxAliases: 100 }) ?? {}) : {};
     if (typeof data !== 'object' || Array.isArray(data)) throw new Error('it must be a map, with keys such as `known`');
     return { path, data: data as Record<string, unknown> };
   } catch (error) {

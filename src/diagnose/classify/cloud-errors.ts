@@ -4,7 +4,7 @@ import type { CauseKind } from '../rule.ts';
 const SIGNS: [CauseKind, RegExp][] = [
   [
     cloudBusy,
-    /incompatible operation|CLUSTER_ALREADY_HAS_OPERATION|another operation is (?:already )?(?:running|in progress)|AnotherOperationInProgress|Operation(?:InProgress|Preempted)|DependencyViolation|[rR]esourceInUse\w*|InUse\w+CannotBeDeleted|is already being used by|resourceNotReady|RequestLimitExceeded|Throttling(?:Exception)?\b|(?:Subscription)?RequestsThrottled|[rR]ateLimitExceeded|RATE_LIMIT_EXCEEDED|rate_limit_exceeded/,
+    /incompatible operation|CLUSTER_ALREADY_HAS_OPERATION|another operation is (?:already )?(?:running|in progress)|AnotherOperationInProgress|Operation(?:InProgress|Preempted)|DependencyViolation|[rR]esourceInUse\w*|InUse\w{1,80}CannotBeDeleted|is already being used by|resourceNotReady|RequestLimitExceeded|Throttling(?:Exception)?\b|(?:Subscription)?RequestsThrottled|[rR]ateLimitExceeded|RATE_LIMIT_EXCEEDED|rate_limit_exceeded/,
   ],
   [
     cloudQuota,

@@ -11,7 +11,7 @@ export function innermost(text: string): string {
     parts
       .slice(start)
       .join(' ')
-      .replace(/<\w+>|\S*\/\S*/g, '')
+      .replace(/<\w+>|(?<![^\s>])[^\s/]*\/\S*/g, '')
       .match(/[a-z]{2,}/gi)?.length ?? 0;
   return parts
     .slice(

@@ -11,7 +11,7 @@ function podLog(path: string): Omit<LogFile, 'path'> | undefined {
 
 /** A file among those taken from one node: its services' journals, and its copy of /var/log. */
 export function nodeFileRole(path: string, node: string, cluster?: string): FileRole {
-  const unit = /^([^/.]+)[^/]*\.log(?:\.gz)?$/.exec(path)?.[1];
+  const unit = /^([^/.]+)(?:\.[^/]*)?\.log(?:\.gz)?$/.exec(path)?.[1];
   if (unit) return { holds: 'log', log: { of: 'node', cluster, node, unit } };
   const pod = podLog(path);
   return pod ? { holds: 'log', log: { cluster, node, ...pod } } : { holds: 'nothing' };

@@ -6,7 +6,7 @@ import { inRoots } from './listing.ts';
 import { podLogRole } from './pod-log.ts';
 
 const POD_LOG = /^pods\/logs\/([^/]+)\/([^/]+)\/([^/]+?)(-previous)?\.log$/;
-const OBJECTS = /^(?:custom-resources\/([^/.]+)[^/]*?|([a-z-]+))(?:\/([^/]+))?\.(?:json|yaml)$/;
+const OBJECTS = /^(?:custom-resources\/([^/.]+)(?:\.[^/]*?)??|([a-z-]+))(?:\/([^/]+))?\.(?:json|yaml)$/;
 const NO_OBJECTS = /-errors\.(?:json|log)$|^(?:auth-cani-list|image-pull-secrets)\/|^(?:groups|resources)\.json$/;
 /** Old bundles hold bare arrays whose items leave their kind out. */
 const KINDS: Record<string, string> = {

@@ -27,7 +27,7 @@ type Contents = { all: Resource[]; named(name: string): Resource[]; linkedTo(nam
 const kindKey = memoised((kind: string): string =>
   kind
     .toLowerCase()
-    .replace(/[-_]|[es]+$/g, '')
+    .replace(/[-_]|(?<![es])[es]+$/g, '')
     .replace(/y$/, 'i'),
 );
 

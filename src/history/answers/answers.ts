@@ -111,7 +111,7 @@ async function droppedOf(
 
 function cluesOf({ diagnosis, location, message }: Example): Clues {
   const chain = diagnosis?.chain.flatMap(({ claim, evidence }) => [claim, ...evidence.map(({ quote }) => quote)]) ?? [];
-  const file = /(\w+\.go):\d+/.exec(`${location} ${message.slice(-2000)}`)?.[1] ?? '';
+  const file = /\b(\w+\.go):\d+/.exec(`${location} ${message.slice(-2000)}`)?.[1] ?? '';
   // Where a cause is known, the assertion's file is only where the symptom showed.
   return diagnosis
     ? { strong: [diagnosis.topic ?? ''], weak: [diagnosis.summary, file, ...chain] }

@@ -36,7 +36,7 @@ export function gistOfDump(dump: string): string[] {
       continue;
     }
     // Go prints unquoted fields on one line, so such a value ends where the next field starts.
-    const length = raw.startsWith('"') ? -1 : raw.search(/,(?: ?[A-Z"]\w*"?:|}|$)|^[{[]|}[\]},]*$/);
+    const length = raw.startsWith('"') ? -1 : raw.search(/,(?: ?[A-Z"]\w*"?:|}|$)|^[{[]|}[\]},]{0,200}$/);
     const value = length < 0 ? raw : raw.slice(0, length);
     FIELD_OR_BOUNDARY.lastIndex -= raw.length - value.length;
     fields[key.toLowerCase()] = value.replace(/^["']|["']$/g, '').replaceAll('\\"', '"') || undefined;

@@ -17,7 +17,7 @@ const CRASH = /^(?:panic: |fatal error: |\[PANICKED\] |Test Panicked|WARNING: DA
 const THE_END =
   /^(?:In \[\w+\] at: |Full Stack Trace|At one point, however|There were additional failures|goroutine \d+ \[)/;
 const PLACE =
-  /^(?:The function passed to \w+ failed at |Error Trace:\s+|at [^(]{0,200}\(|at |File ")?(\S+\.(?:go|py|java|kt|js|ts|rs))(?::\d+|", line \d+)(?:[:\d)]*$| with:$| \+0x|, in )/;
+  /^(?:The function passed to \w+ failed at |Error Trace:\s+|at [^(]{0,200}\(|at |File ")?(\S+\.(?:go|py|java|kt|js|ts|rs))(?::\d+|", line \d+)(?:(?:[:)][:\d)]{0,40})?$| with:$| \+0x|, in )/;
 const NOISE =
   /^(?:The function passed to \w+ returned|(?:Unexpected|Expected) error:$|Expected success, but got an error:$|occurred$|not to have occurred$|Test:\s|--- FAIL|=== [A-Z]|FAIL\b|[-=_ ]+$|[})\]]$|I\d{4} \d\d:|at [\w.<> ]{1,200}\(\S*(?: \w+)?\)$|at \S+\(|Events:$|LAST SEEN |At \d{4}-\S+ .{0,30}event for |\S+ .{0,30}\s(?:Normal|Warning)\s\s)/;
 /** Gomega's `<*errors.StatusError | 0xc000caa960>: ` before a value. */
@@ -36,7 +36,7 @@ function essenceOfCrash(stack: string[]): Essence {
   const lines = stack.map((line) => line.trim());
   const said =
     lines.find((line) => line !== '' && !/^(?:\[PANICKED\] )?Test Panicked|^In \[\w+\] at:/.test(line)) ?? '';
-  const message = said.replace(/^panic: | \[recovered.*\]$/g, '').slice(0, LONGEST_LINE);
+  const message = said.replace(/^panic: | \[recovered.{0,40}\]$/g, '').slice(0, LONGEST_LINE);
   // A timeout's stacks are wherever each goroutine happened to be.
   if (message.startsWith('test timed out')) return { lines: [`panic: ${message}`], details: [] };
   const frame = lines.find(
@@ -72,7 +72,7 @@ export function essenceOf(message: string): Essence {
       inError = /error:\s*$/.test(lines[at - 1] ?? '');
       const value = line.slice(typed[0].length);
       if (inError && !opensBrackets(value) && value.startsWith('{')) continue;
-      line = inError ? value : `<${typed[1]?.replace(/v\d\w*\./, '')}>: ${value}`.trimEnd();
+      line = inError ? value : `<${typed[1]?.replace(/v\d\w{0,20}\./, '')}>: ${value}`.trimEnd();
     }
     const isYaml = opensYaml(line);
     if (isYaml || opensBrackets(line)) {

@@ -18,7 +18,7 @@ export type GitHubClient = {
 const siteOf = (apiUrl: string): string => new URL(apiUrl).host.replace(/^api\./, '');
 
 function apiUrlOf(host: string, env: NodeJS.ProcessEnv): string {
-  const configured = env.GITHUB_API_URL?.replace(/\/+$/, '');
+  const configured = env.GITHUB_API_URL?.replace(/(?<!\/)\/+$/, '');
   if (configured && (host === 'github.com' || siteOf(configured) === host)) return configured;
   return host === 'github.com' || host.endsWith('.ghe.com') ? `https://api.${host}` : `https://${host}/api/v3`;
 }

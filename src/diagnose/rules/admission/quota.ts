@@ -16,7 +16,7 @@ const RESOURCES: [RegExp, CauseKind][] = [
   [/storage$|persistentvolumeclaims$/, storageQuota],
 ];
 const EXCEEDED =
-  /exceeded quota: ([\w.-]+), requested: ([\w./-]+)=([\w.]+)\S* used: [\w./-]+=([\w.]+)\S* limited: [\w./-]+=(\d[\d.]*\w*)/;
+  /exceeded quota: ([\w.-]+), requested: ([\w./-]+)=([\w.]+)(?:[^\w.\s]\S*)? used: [\w./-]+=([\w.]+)(?:[^\w.\s]\S*)? limited: [\w./-]+=(\d[\d.]*\w*)/;
 const UNSPECIFIED = /failed quota: ([\w.-]+): must specify ([\w./-]+)/;
 const OUT_OF_RANGE =
   /(?:maximum|minimum) (cpu|memory|storage) usage per (?:Container|Pod|PersistentVolumeClaim) is [^\n\]]{1,80}/;

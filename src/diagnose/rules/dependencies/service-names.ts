@@ -40,7 +40,7 @@ export async function resolveHost(
   pod: Resource,
   objects: Objects,
 ): Promise<{ service?: Resource; isKnown: boolean }> {
-  const labels = host.replace(/\.svc(?:\..*)?$/, '').split('.');
+  const labels = host.replace(/\.svc(?:\..*)?$/s, '').split('.');
   const [last = '', name] = labels.toReversed();
   const own = await directory(pod, pod.namespace, objects);
   const other = name ? await directory(pod, last, objects) : own;

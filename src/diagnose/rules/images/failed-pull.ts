@@ -37,7 +37,7 @@ async function withAbsentSecret(finding: Finding, pod: Resource, { events, logs 
     where: ({ fields }) => fields.pod === `${pod.namespace}/${pod.name}`,
   });
   const entry = entries.at(-1);
-  const name = /secrets \(([^)]+)\)|secret "([^"]+)" not found/
+  const name = /secrets \(([^()]+)\)|secret "([^"]+)" not found/
     .exec(event?.message ?? entry?.text ?? '')
     ?.slice(1)
     .find(Boolean);

@@ -21,7 +21,7 @@ export const azureActivity = defineRule({
     const [entry] = entries;
     const [, code, message = ''] = ERROR.exec(entry?.text ?? '') ?? [];
     if (!entry || !code) return undefined;
-    const said = `${code}: ${gist(message.replace(/\\+$/, ''), /^/)}`;
+    const said = `${code}: ${gist(message.replace(/(?<!\\)\\+$/, ''), /^/)}`;
     const kind = classifyCloudError(said)?.kind ?? cloudError;
     return {
       links: [

@@ -165,7 +165,7 @@ async function explain(claim: Resource, window: Span, evidence: Evidence): Promi
     return notProvisioned(claim, provisioner, window, evidence);
   if (!named.text && name && !provisioner && !volumes.some((volume) => classOf(volume) === name)) {
     const events = await evidence.events.about(claim);
-    const event = events.findLast(({ message }) => /storageclass.* not found/.test(message));
+    const event = events.findLast(({ message }) => /storageclass.{0,400} not found/.test(message));
     if (!event && classes.length === 0 && events.length > 0)
       return notProvisioned(claim, `the provisioner of ${name}`, window, evidence);
     const fix = `Create StorageClass ${name}${classes.length > 0 ? `, or use ${listed(classes.map((one) => one.name))}` : ', or name one that exists'}.`;
