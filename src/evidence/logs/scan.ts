@@ -98,7 +98,7 @@ function findEach(needles: readonly Buffer[]): Finder {
 }
 
 function findAny(needles: readonly Buffer[]): Finder {
-  const pattern = new RegExp(needles.map((needle) => needle.toString('hex').replace(/../g, '\\x$&')).join('|'), 'g');
+  const pattern = new RegExp(needles.map((needle) => needle.toString('latin1').replace(/\W/g, '\\$&')).join('|'), 'g');
   return (bytes) => {
     const text = bytes.toString('latin1');
     return (position) => {
