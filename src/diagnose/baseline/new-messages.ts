@@ -21,6 +21,24 @@ const needleOf = ({ message }: LogEntry): string =>
 
 const templateOf = ({ file, text }: LogEntry): string => `${roleOf(file)} ${withoutVolatileParts(text)}`;
 
+type Kind = { template: string; first: LogEntry; count: number };
+
+const weightOf = ({ first: { level }, count }: Kind): number =>
+  (level === 'error' || level === 'fatal' ? 1e6 : 0) + count;
+
+/** Most kinds are routine and turn up at once, so each is sought only until it does. */
+async function kindsFound(kinds: readonly Kind[], files: readonly LogFile[], logs: Logs): Promise<Kind[]> {
+  const unseen = new Map(kinds.map(({ template, first }) => [template, needleOf(first)]));
+  const sought = new Set(unseen.values());
+  await logs.hunt(files, sought, (entry) => {
+    const template = templateOf(entry);
+    const needle = unseen.get(template);
+    unseen.delete(template);
+    if (needle && ![...unseen.values()].includes(needle)) sought.delete(needle);
+  });
+  return kinds.filter(({ template }) => !unseen.has(template));
+}
+
 /** Messages about the chain's objects, or from their own logs, that the baseline's logs of the same kind never have. */
 export async function newMessages(
   chain: readonly ObjectRef[],
@@ -40,31 +58,21 @@ export async function newMessages(
     ...(names.length > 0 ? await current.search(shared, { containing: names, ...window }) : []),
   ];
 
-  const byTemplate = groupBy(entries.filter(needleOf), templateOf);
-  const weight = (group: LogEntry[]): number =>
-    (group[0]?.level === 'error' || group[0]?.level === 'fatal' ? 1e6 : 0) + group.length;
-  const unseen = new Map([...byTemplate].sort(([, a], [, b]) => weight(b) - weight(a)).slice(0, MOST_KINDS_OF_MESSAGE));
-  for (const role of new Set(
-    [...unseen.values()].flatMap((group) => group.slice(0, 1).map(({ file }) => roleOf(file))),
-  )) {
-    const needles = [...unseen.values()].flatMap(([first]) =>
-      first && roleOf(first.file) === role ? [needleOf(first)] : [],
-    );
-    const strikeOut = (entry: LogEntry): boolean => unseen.delete(templateOf(entry));
-    await baseline.search(
-      baseline.files().filter((file) => roleOf(file) === role),
-      { containing: [...new Set(needles)], where: strikeOut },
-    );
+  const kinds = [...groupBy(entries.filter(needleOf), templateOf)]
+    .flatMap(([template, [first, ...repeats]]) => (first ? [{ template, first, count: repeats.length + 1 }] : []))
+    .sort((a, b) => weightOf(b) - weightOf(a))
+    .slice(0, MOST_KINDS_OF_MESSAGE);
+  const seen = new Set<Kind>();
+  for (const [role, ofRole] of groupBy(kinds, ({ first }) => roleOf(first.file))) {
+    const files = baseline.files().filter((file) => roleOf(file) === role);
+    for (const kind of await kindsFound(ofRole, files, baseline)) seen.add(kind);
   }
-  return [...unseen.values()].slice(0, MOST_SHOWN).flatMap(([first, ...repeats]): Difference[] =>
-    first
-      ? [
-          {
-            type: 'new-log-message',
-            text: `New in ${roleOf(first.file) || 'the log'} (${plural(repeats.length + 1, 'time')}): ${gist(first.text)}`,
-            citation: first.cite(),
-          },
-        ]
-      : [],
-  );
+  return kinds
+    .filter((kind) => !seen.has(kind))
+    .slice(0, MOST_SHOWN)
+    .map(({ first, count }) => ({
+      type: 'new-log-message',
+      text: `New in ${roleOf(first.file) || 'the log'} (${plural(count, 'time')}): ${gist(first.text)}`,
+      citation: first.cite(),
+    }));
 }

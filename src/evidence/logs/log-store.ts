@@ -7,7 +7,7 @@ import type { Files } from '../files.ts';
 import { resolveTime, zoneOffsetByStart, zoneOffsetOf } from './log-clock.ts';
 import type { LogEntry, LogFile, LogQuery, Logs } from './logs.ts';
 import type { Block, RawEntry } from './scan.ts';
-import { blocksOf, entriesIn, finderOf, lastEntries } from './scan.ts';
+import { blocksOf, eachHolding, entriesIn, finderOf, lastEntries } from './scan.ts';
 import { MOST_HITS, sharedScan } from './shared-scan.ts';
 
 /** Finding a log's end takes a pass over it, so one tail serves all who want no more than this. */
@@ -120,6 +120,17 @@ export function logStore(all: readonly LogFile[], files: Files): (near: number) 
         // One file is already in order, including its entries that have no time.
         const inFiles = found.filter((entries) => entries.length > 0);
         return inFiles.length === 1 ? inFiles.flat() : inFiles.flat().sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+      },
+      async hunt(
+        chosen: readonly LogFile[],
+        sought: ReadonlySet<string>,
+        visit: (entry: LogEntry) => void,
+      ): Promise<void> {
+        for (const file of chosen) {
+          if (sought.size === 0) return;
+          const read = await readerOf(file);
+          await eachHolding(sought, blocks(file), (raw) => visit(read(raw)));
+        }
       },
       async head(file: LogFile, count: number): Promise<LogEntry[]> {
         return (await firstEntries(file, count)).map(await readerOf(file));

@@ -58,6 +58,8 @@ export type Logs = {
   ofNode(node: string, unit: string): LogFile[];
   /** In time order. Of a flood of matches, only the first and last few thousand in each file are kept. */
   search(files: readonly LogFile[], query: LogQuery): Promise<LogEntry[]>;
+  /** Shows `visit` each entry that holds any text still in `sought`, which it may strike out. Reading ends with the last. */
+  hunt(files: readonly LogFile[], sought: ReadonlySet<string>, visit: (entry: LogEntry) => void): Promise<void>;
   head(file: LogFile, count: number): Promise<LogEntry[]>;
   tail(file: LogFile, count: number): Promise<LogEntry[]>;
   /** It stops in the middle of a line, so its end is not the end of what was logged. */

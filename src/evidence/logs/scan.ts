@@ -129,6 +129,24 @@ export function* entriesIn({ bytes, line }: Block, finder: Finder): Generator<Ra
   }
 }
 
+/** Visits the entries that hold any of `sought`, with the needles that each holds. The set may shrink meanwhile. */
+export async function eachHolding(
+  sought: ReadonlySet<string>,
+  blocks: AsyncIterable<Block>,
+  visit: (entry: RawEntry, held: string[]) => void,
+): Promise<void> {
+  let [needles, finder] = [[...sought], finderOf([...sought])];
+  for await (const block of blocks) {
+    for (const entry of entriesIn(block, finder)) {
+      const text = entry.lines.join('\n');
+      const held = needles.filter((needle) => sought.has(needle) && text.includes(needle));
+      if (held.length > 0) visit(entry, held);
+    }
+    if (sought.size === 0) return;
+    if (sought.size < needles.length) [needles, finder] = [[...sought], finderOf([...sought])];
+  }
+}
+
 /** The end of a block that holds its last `count` entries, as a copy. */
 export function lastEntries({ bytes, line }: Block, count: number): Block {
   let start = bytes.length;

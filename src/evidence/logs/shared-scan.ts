@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Block, RawEntry } from './scan.ts';
-import { entriesIn, finderOf } from './scan.ts';
+import { eachHolding } from './scan.ts';
 
 /** A needle with more hits than this is not remembered. */
 export const MOST_HITS = 6000;
@@ -9,16 +9,14 @@ type Hits = Map<string, RawEntry[]>;
 
 async function scan(blocks: AsyncIterable<Block>, needles: ReadonlySet<string>): Promise<Hits> {
   const hits: Hits = new Map([...needles].map((needle) => [needle, []]));
-  let [finder, sought] = [finderOf([...needles]), needles.size];
-  for await (const block of blocks) {
-    for (const entry of entriesIn(block, finder)) {
-      const text = entry.lines.join('\n');
-      for (const [needle, found] of hits)
-        if (text.includes(needle) && found.push(entry) > MOST_HITS) hits.delete(needle);
+  const sought = new Set(needles);
+  await eachHolding(sought, blocks, (entry, held) => {
+    for (const needle of held) {
+      if ((hits.get(needle)?.push(entry) ?? 0) <= MOST_HITS) continue;
+      hits.delete(needle);
+      sought.delete(needle);
     }
-    if (hits.size === 0) break;
-    if (hits.size < sought) [finder, sought] = [finderOf([...hits.keys()]), hits.size];
-  }
+  });
   return hits;
 }
 
