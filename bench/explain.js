@@ -2,13 +2,12 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { explain } from '../dist/index.js';
+import { atTwoSizes, explaining, measure } from './growth.js';
 import { bigList, bigLog, manyFailures } from './large-runs.js';
-import { CLI, dataSet, median, peakMemory, report, scratchFolder, shared, timeCommands } from './measure.js';
+import { CLI, dataSet, median, report, scratchFolder, shared, timeCommands } from './measure.js';
 
 const node = (...args) => [process.execPath, ...args];
-const explaining = (source) => [CLI, 'explain', source, '--format', 'json'];
 const ms = (time) => `${time.toFixed(0)} ms`;
-const ripgrep = (folder) => ['rg', '--count', '--no-ignore', 'Pull|Ready', folder];
 
 const runs = dataSet('runs');
 const ordinary = [
@@ -36,31 +35,17 @@ report([
   ...times.map((time, index) => againstStart(`explain ${ordinary[index]}`, time, 'under 8×')),
 ]);
 
-const inProcess = [];
-for (let round = 0; round < 15; round++) {
-  const started = performance.now();
-  await explain(join(runs, 'cases', ordinary[0]));
-  inProcess.push(performance.now() - started);
+async function throughLibrary(source, rounds) {
+  const times = [];
+  while (times.length < rounds) {
+    const started = performance.now();
+    await explain(source);
+    times.push(performance.now() - started);
+  }
+  return median(times);
 }
-report([againstStart('the first of those through the library, warm', median(inProcess))]);
-
-/** Times a large run against one ripgrep pass over it, and checks that its size has not changed the answer. */
-function measure(name, folder, code, target) {
-  const [time, pass] = timeCommands([node(...explaining(folder)), ripgrep(folder)], 3);
-  const { stdout, megabytes } = peakMemory(explaining(folder));
-  const found = JSON.parse(stdout).failures[0]?.diagnoses[0]?.code;
-  if (found !== code) throw new Error(`${name}: expected ${code}, and got ${found}`);
-  report([
-    {
-      name,
-      measured: `${ms(time)}, ${megabytes.toFixed(0)} MB`,
-      baseline: `rg -c: ${ms(pass)}`,
-      ratio: time / pass,
-      target,
-    },
-  ]);
-  return { time, megabytes };
-}
+const warm = await throughLibrary(join(runs, 'cases', ordinary[0]), 15);
+report([againstStart('the first of those through the library, warm', warm)]);
 
 function inflated(copies) {
   const folder = scratchFolder();
@@ -68,17 +53,26 @@ function inflated(copies) {
   return folder;
 }
 
-function atTwoSizes(name, make, size, code, target) {
-  const tenth = measure(`${name}, a tenth`, make(size / 10), code);
-  const whole = measure(name, make(size), code, target);
-  const measured = `memory ${(whole.megabytes / tenth.megabytes).toFixed(1)}×`;
-  report([
-    { name: '  growth for ten times the input', measured, ratio: whole.time / tenth.time, target: 'at most 10×' },
-  ]);
-}
+const caused = (code) => ({ answers: ({ failures }) => failures[0]?.diagnoses[0]?.code === code });
+const slowPull = caused('image/slow-pull');
+const large = atTwoSizes('a 1 GB run', inflated, 500, { ...slowPull, target: 'at most 2×, under 250 MB' });
+report([againstStart('  through the library, warm', await throughLibrary(large, 5))]);
+measure('  with a baseline of that size', large, { ...slowPull, options: ['--baseline', large] });
 
-atTwoSizes('a 1 GB run', inflated, 500, 'image/slow-pull', 'at most 2×, under 250 MB');
-atTwoSizes('one 2 GB controller log', bigLog, 2e9, 'controller/down');
-atTwoSizes('200 failed specs', manyFailures, 200, 'controller/down');
-atTwoSizes('50,000 objects in one JSON List', (count) => bigList(count, 'json'), 50_000, 'image/not-found');
-atTwoSizes('50,000 objects in one YAML List', (count) => bigList(count, 'yaml'), 50_000, 'image/not-found');
+const archive = join(scratchFolder(), 'run.tar.gz');
+execFileSync('tar', ['--create', '--use-compress-program', 'gzip -1', '--file', archive, '--directory', large, '.']);
+const listing = { name: 'tar --list', command: (file) => ['tar', '--list', '--file', file] };
+measure('  as a .tar.gz', archive, { ...slowPull, against: listing });
+
+atTwoSizes('one 2 GB controller log', bigLog, 2e9, caused('controller/down'));
+atTwoSizes('200 failed specs', manyFailures, 200, caused('controller/down'));
+
+const PARSERS = { json: 'JSON.parse', yaml: "require('js-yaml').load" };
+for (const [format, parse] of Object.entries(PARSERS)) {
+  const command = (folder) =>
+    node('-e', `${parse}(fs.readFileSync(process.argv[1], 'utf8'))`, join(folder, `pods.${format}`));
+  atTwoSizes(`50,000 objects in one ${format.toUpperCase()} List`, (count) => bigList(count, format), 50_000, {
+    ...caused('image/not-found'),
+    against: { name: 'only parsing it', command },
+  });
+}
