@@ -2,7 +2,7 @@ import type { Citation } from '../../formats/citation.ts';
 import { parseNodeLine } from '../../formats/objects/agentbaker.ts';
 import type { ObjectRecord } from '../../formats/objects/object-records.ts';
 import { parsePrinted } from '../../formats/objects/printed.ts';
-import type { Line } from '../../formats/tests/lines.ts';
+import { type Line, newLine } from '../../formats/tests/lines.ts';
 import type { TestFailure, TestResult } from '../../formats/tests/test-result.ts';
 import type { LogFile } from '../logs/logs.ts';
 import type { IndexedFile } from '../objects/object-index.ts';
@@ -23,12 +23,8 @@ export function printedBy(test: TestResult, objects: Objects): Objects | undefin
   return dump && objects.within(dump);
 }
 
-const lineOf = ({ path, line, quote }: Citation, text: string = quote): Line => ({
-  path,
-  line,
-  text,
-  quote: text === quote ? undefined : quote,
-});
+const lineOf = ({ path, line, quote }: Citation, text: string = quote): Line =>
+  newLine(path, line, text, text === quote ? undefined : quote);
 
 function messageLines({ message, lines }: TestFailure): Line[] {
   const texts = message.split('\n', MOST_LINES);

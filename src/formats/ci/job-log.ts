@@ -1,4 +1,4 @@
-import { type Line, withoutColour } from '../tests/lines.ts';
+import { type Line, newLine, withoutColour } from '../tests/lines.ts';
 
 /** `gh run view --log` puts the job and the step before GitHub's stamp. */
 const JOB_AND_STEP = /^[^\t]+\t[^\t]+\t\uFEFF?(?=\d{4}-\d\d-\d\dT)/;
@@ -30,8 +30,8 @@ function unstamped(path: string, line: number, raw: string): Line {
   const text = (raw.includes('\t') ? raw.replace(JOB_AND_STEP, '') : raw).replace(/^\uFEFF/, '').trimEnd();
   const stamp = STAMP.exec(text);
   return stamp
-    ? { path, line, text: text.slice(stamp[0].length), at: Date.parse(stamp[1] ?? '') }
-    : { path, line, text };
+    ? newLine(path, line, text.slice(stamp[0].length), undefined, Date.parse(stamp[1] ?? ''))
+    : newLine(path, line, text);
 }
 
 function learnPrefixes(lines: Line[]): RegExp | undefined {

@@ -1,20 +1,27 @@
 import type { Citation } from '../citation.ts';
 import type { TestFailure } from './test-result.ts';
 
-/** A line as the test printed it, and the line of the file that holds it. */
+/**
+ * A line as the test printed it, and the line of the file that holds it. No key is optional: lines are copied by the
+ * million, and a copy that adds a key is several times slower.
+ */
 export type Line = {
   path: string;
   line: number;
   text: string;
   /** What to cite, where `text` is no longer the file's own. */
-  quote?: string;
+  quote: string | undefined;
   /** When the CI system or `go test -json` saw it. */
-  at?: number;
+  at: number | undefined;
 };
 
 // Go's XML encoder writes U+FFFD for the escape character.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with one
 const COLOUR = /[\u001b\uFFFD]\[[\d;?]*[A-Za-z]/g;
+
+export function newLine(path: string, line: number, text: string, quote?: string, at?: number): Line {
+  return { path, line, text, quote, at };
+}
 
 export function withoutColour(text: string): string {
   return text.replace(COLOUR, '');
@@ -23,9 +30,9 @@ export function withoutColour(text: string): string {
 /** A line decoded from XML or JSON. Colour is spelled out in such a file, so a quote marks it as a cut. */
 export function embeddedLine(path: string, line: number, printed: string, own: string = printed): Line {
   const text = withoutColour(printed).trimEnd();
-  if (own === printed && text.length === printed.trimEnd().length) return { path, line, text };
+  if (own === printed && text.length === printed.trimEnd().length) return newLine(path, line, text);
   const pieces = own.split(COLOUR).filter((piece) => piece.trim() !== '');
-  return { path, line, text, quote: pieces.join('…').trimEnd() };
+  return newLine(path, line, text, pieces.join('…').trimEnd());
 }
 
 export function cite({ path, line, text, quote }: Line): Citation {
