@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { ingest } from '../../history/ingest/ingest.ts';
 import { parseShard } from '../../history/ingest/shard.ts';
 import { count, withCommas } from '../../history/wording.ts';
@@ -19,10 +20,12 @@ type Flags = {
   format: 'text' | 'json';
 };
 
+type Progress = { done: number; total: number };
+
 const CLEAR_LINE = '\r\u001b[K';
 
 /** A terminal gets one line that changes, and a CI log a new line now and then. */
-function progressPrinter(): (progress: { done: number; total: number }) => void {
+function progressPrinter(): (progress: Progress) => void {
   const { isTTY } = process.stderr;
   let printedAt = Date.now();
   return ({ done, total }) => {
@@ -33,13 +36,28 @@ function progressPrinter(): (progress: { done: number; total: number }) => void 
   };
 }
 
+/**
+ * Every thread optimises the same thousands of functions for itself, and few of them are hot. By default that takes a
+ * fifth of the CPU of a thousand runs. It holds for the whole process, so the library leaves it to its caller.
+ */
+function optimiseLess(): void {
+  setFlagsFromString('--no-turbo-inlining');
+  // Later releases have no such flag.
+  if (process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=250000');
+}
+
 export async function runIngest(sources: string[], flags: Flags): Promise<void> {
+  const print = progressPrinter();
   const summary = await ingest(sources, {
     ...flags,
     since: timeOfFlag('--since', flags.since ?? (flags.last ? undefined : '14d')),
     shard: flags.shard === undefined ? undefined : parseShard(flags.shard, process.env),
     config: await readConfigFile(flags.config, sources),
-    onProgress: progressPrinter(),
+    onProgress(progress: Progress): void {
+      // Not before, since a changed flag makes a starting thread compile Node.js's own modules again.
+      if (progress.done === 1) optimiseLess();
+      print(progress);
+    },
   }).finally(() => process.stderr.isTTY && process.stderr.write(CLEAR_LINE));
 
   const { added, replaced, unchanged, problems } = summary;

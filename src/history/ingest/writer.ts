@@ -62,6 +62,7 @@ export async function openWriter(store: string): Promise<Writer> {
       const old = await readRecords(
         snapshot,
         records.map(({ key }) => key).filter((key) => known.has(key)),
+        { withReports: false },
       );
       await write(
         records.flatMap((record) => reconcile(record, old.get(record.key)) ?? []),
@@ -89,7 +90,7 @@ export async function openWriter(store: string): Promise<Writer> {
       await writing;
       const keys = wanted.filter((key) => !taken.has(key));
       for (let at = 0; at < keys.length; at += RUNS_REGROUPED_AT_ONCE) {
-        const old = await readRecords(snapshot, keys.slice(at, at + RUNS_REGROUPED_AT_ONCE));
+        const old = await readRecords(snapshot, keys.slice(at, at + RUNS_REGROUPED_AT_ONCE), { withReports: true });
         await write(
           [...old.values()].flatMap((record) => regroup(record) ?? []),
           old.size,

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { COLUMNS } from './rows.ts';
@@ -11,7 +12,9 @@ export type Database = {
 
 /** An in-memory DuckDB. Parquet and JSON are built in, and it may neither download nor load anything else. */
 export async function openDatabase(): Promise<Database> {
-  const { DuckDBInstance } = await import('@duckdb/node-api');
+  // `import` would first scan each of its 190 files for exports, which takes twice as long as loading them.
+  const require = createRequire(import.meta.url);
+  const { DuckDBInstance } = require('@duckdb/node-api') as typeof import('@duckdb/node-api');
   const instance = await DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',

@@ -5,11 +5,15 @@ import type { Snapshot } from './snapshot.ts';
 
 type StoredRow = (RunRow | RunRecord['rows'][number]) & { run: string };
 
-/** All that is stored of these runs, ready to be changed and written again. */
-export async function readRecords(snapshot: Snapshot, keys: readonly string[]): Promise<Map<string, RunRecord>> {
+/** What is stored of these runs. With their reports, which are most of it, they can be changed and written again. */
+export async function readRecords(
+  snapshot: Snapshot,
+  keys: readonly string[],
+  { withReports }: { withReports: boolean },
+): Promise<Map<string, RunRecord>> {
   if (keys.length === 0) return new Map();
   const stored = await snapshot.query<StoredRow>(`
-    SELECT * EXCLUDE (ingest, file, ingested_at) FROM stored
+    SELECT * EXCLUDE (ingest, file, ingested_at${withReports ? '' : ', report'}) FROM stored
     SEMI JOIN (SELECT ingest, file FROM runs WHERE run IN (SELECT unnest(${literals(keys)}))) USING (ingest, file)`);
   const records = [...groupBy(stored, ({ run }) => run)].flatMap(([key, all]): RunRecord[] => {
     const run = all.find((row) => row.kind === 'run');
