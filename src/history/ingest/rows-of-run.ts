@@ -54,12 +54,18 @@ export function rowOfFailure(
   return { ...row, ...keysOf(row) };
 }
 
+/** A job's runs share their thousands of test names, so those that held no secret in the last run are not searched again. */
+let cleanNames = new Set<string>();
+
 export function rowsOfRun(report: Report, tests: readonly TestResult[]): RunRecord['rows'] {
   const results: ResultRow[] = [];
   const steps: StepRow[] = [];
+  const known = cleanNames;
+  cleanNames = new Set();
   for (const result of tests) {
     if (result.name === null) continue;
-    const test = redactText(result.name);
+    const test = known.has(result.name) ? result.name : redactText(result.name);
+    if (test === result.name) cleanNames.add(test);
     // A spec that was stopped from outside neither passed nor failed.
     const isBystander = result.status === 'failed' && result.failures[0]?.state === 'interrupted';
     results.push({

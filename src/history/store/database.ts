@@ -51,10 +51,14 @@ export const literal = (text: string): string => `'${text.replaceAll('\0', '').r
 
 export const literals = (texts: readonly string[]): string => `[${texts.map(literal).join(', ')}]::VARCHAR[]`;
 
+const NULLS = Object.entries(COLUMNS).map(([name, type]) => `NULL::${type} AS "${name}"`);
+
+/** SQL for no rows. In a union by name it supplies every column, in order. */
+export const EVERY_COLUMN = `SELECT ${NULLS.join(', ')} WHERE false`;
+
 /** The rows of these files, each with the number of its `file`. A column that a file lacks is null. */
 export function rowsOf(files: readonly string[]): string {
-  const nulls = Object.entries(COLUMNS).map(([name, type]) => `NULL::${type} AS "${name}"`);
-  const everyColumn = `SELECT ${nulls.join(', ')}, 0::UBIGINT AS file WHERE false`;
+  const everyColumn = `SELECT *, 0::UBIGINT AS file FROM (${EVERY_COLUMN})`;
   if (files.length === 0) return `(${everyColumn})`;
   // DuckDB reads each name as a glob, and a folder called `job=x` as a column.
   const names = files.map((file) => literal(resolve(file).replace(/[*?[]/g, '[$&]')));
