@@ -16,7 +16,7 @@ import { openGroupedStore } from './groups/grouped-store.ts';
 import type { Group, GroupList } from './groups/list.ts';
 import { listGroups } from './groups/list.ts';
 import type { Grid, RunFilter, StoredRun } from './runs.ts';
-import { listStoredRuns, readGrid, readReport } from './runs.ts';
+import { listStoredRuns, readGrid, readReports } from './runs.ts';
 
 /** A store as it was at the first question. Every answer is plain data, with times in epoch milliseconds. */
 export type History = {
@@ -33,6 +33,8 @@ export type History = {
   grid(filter?: RunFilter & Pick<Filter, 'test'>): Promise<Grid>;
   /** `run` is a key from `runs`, `grid` or a group's trials. */
   report(run: string): Promise<Report | undefined>;
+  /** The same for many runs, in one pass over the store. */
+  reports(runs: readonly string[]): Promise<Map<string, Report>>;
   close(): void;
 };
 
@@ -54,7 +56,8 @@ export async function openHistory(
     },
     runs: (filter) => listStoredRuns(grouped, filter),
     grid: (filter) => readGrid(grouped, filter),
-    report: (run) => readReport(grouped, run),
+    report: async (run) => (await readReports(grouped, [run])).get(run),
+    reports: (runs) => readReports(grouped, runs),
     close: grouped.close,
   };
 }

@@ -1,10 +1,11 @@
 // The stored runs themselves, for pages and agents.
 
+import { groupBy } from '../formats/group-by.ts';
 import type { Report } from '../report/schema.ts';
 import type { Filter } from './groups/filter.ts';
 import { runCondition, testCondition } from './groups/filter.ts';
 import type { GroupedStore } from './groups/grouped-store.ts';
-import { literal, literals } from './store/database.ts';
+import { literals } from './store/database.ts';
 import type { ResultRow, RunRow } from './store/rows.ts';
 
 export type StoredRun = {
@@ -33,6 +34,8 @@ export type Grid = {
   tests: { test: string; cells: ({ status: ResultRow['status']; durationMs?: number; group?: string } | null)[] }[];
 };
 
+const STATUSES: ResultRow['status'][] = ['passed', 'failed', 'flaked', 'skipped', 'interrupted'];
+
 /** The newest first. */
 export function listStoredRuns(store: GroupedStore, filter: RunFilter = {}): Promise<StoredRun[]> {
   return store.query<StoredRun>(`
@@ -46,33 +49,40 @@ export function listStoredRuns(store: GroupedStore, filter: RunFilter = {}): Pro
 export async function readGrid(store: GroupedStore, filter: RunFilter & Pick<Filter, 'test'> = {}): Promise<Grid> {
   const runs = await listStoredRuns(store, { ...filter, limit: filter.limit ?? 100 });
   const columns = `(SELECT ingest, list_position(${literals(runs.map(({ run }) => run))}, run) - 1 AS col FROM runs WHERE col IS NOT NULL)`;
-  // A row for each test: a row for each cell is a million rows, and takes ten times as long to reach JavaScript.
+  // Lists of numbers for each test: a row for each cell is a million rows, and takes ten times as long to reach JavaScript.
   const rows = await store.query<{
     test: string;
-    results: [number, ResultRow['status'], number | null, string | null][];
+    columns: number[];
+    statuses: number[];
+    durations: (number | null)[];
   }>(`
-    SELECT test, list(json_array(col, status, duration_ms, "group")) AS results
-    FROM results JOIN ${columns} USING (ingest) LEFT JOIN (SELECT ingest, test, min(group_id) AS "group" FROM failures GROUP BY ALL) USING (ingest, test)
-    WHERE ${testCondition(filter)} GROUP BY test HAVING bool_or(status != 'skipped') ORDER BY count("group") DESC, test`);
-  const tests = rows.map(({ test, results }) => {
+    SELECT test, list(col::INT) AS columns, list(list_position(${literals(STATUSES)}, status)::TINYINT - 1) AS statuses, list(duration_ms) AS durations
+    FROM results JOIN ${columns} USING (ingest)
+    WHERE ${testCondition(filter)} GROUP BY test HAVING bool_or(status != 'skipped') ORDER BY test`);
+  const failures = await store.query<{ test: string; col: number; group: string }>(
+    `SELECT test, col, min(group_id) AS "group" FROM failures JOIN ${columns} USING (ingest) GROUP BY ALL`,
+  );
+  const failuresOf = groupBy(failures, ({ test }) => test);
+  const failed = (test: string): number => failuresOf.get(test)?.length ?? 0;
+  rows.sort((a, b) => failed(b.test) - failed(a.test));
+  const tests = rows.map(({ test, columns: places, statuses, durations }) => {
     const cells: Grid['tests'][number]['cells'] = runs.map(() => null);
-    // Two suites may share a test's name, and then the failure shows.
-    for (const [column, status, durationMs, group] of results)
+    const groups = new Map(failuresOf.get(test)?.map(({ col, group }) => [col, group]));
+    places.forEach((column, at) => {
+      const status = STATUSES[statuses[at] ?? 0] ?? 'passed';
+      // Two suites may share a test's name, and then the failure shows.
       if (!cells[column] || status === 'failed')
-        cells[column] = { status, durationMs: durationMs ?? undefined, group: group ?? undefined };
+        cells[column] = { status, durationMs: durations[at] ?? undefined, group: groups.get(column) };
+    });
     return { test, cells };
   });
   return { runs, tests };
 }
 
-/** A run has a report if anything in it failed or flaked, unless it came from triage's files. */
-export async function readReport(store: GroupedStore, run: string): Promise<Report | undefined> {
-  const [ingest] = await store.query<{ id: string }>(
-    `SELECT ingest::VARCHAR AS id FROM runs WHERE run = ${literal(run)}`,
-  );
-  if (!ingest) return undefined;
-  const [row] = await store.query<{ report?: string }>(
-    `SELECT report FROM stored WHERE kind = 'run' AND ingest = ${ingest.id} LIMIT 1`,
-  );
-  return row?.report === undefined ? undefined : JSON.parse(row.report);
+/** By run. A run has a report if anything in it failed or flaked, unless it came from triage's files. */
+export async function readReports(store: GroupedStore, runs: readonly string[]): Promise<Map<string, Report>> {
+  const rows = await store.query<{ run: string; report: string }>(`
+    SELECT run, report FROM stored SEMI JOIN (FROM runs WHERE run IN (SELECT unnest(${literals(runs)}))) USING (ingest, file)
+    WHERE kind = 'run' AND report IS NOT NULL`);
+  return new Map(rows.map(({ run, report }) => [run, JSON.parse(report)]));
 }

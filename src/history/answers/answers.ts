@@ -3,11 +3,11 @@ import { InputError } from '../../sources/input-error.ts';
 import type { Filter } from '../groups/filter.ts';
 import { failureCondition, runCondition } from '../groups/filter.ts';
 import type { GroupedStore } from '../groups/grouped-store.ts';
-import { resolveGroupId } from '../groups/grouped-store.ts';
+import { resolveGroupId, trialsOf } from '../groups/grouped-store.ts';
 import type { Group } from '../groups/list.ts';
 import { listGroups } from '../groups/list.ts';
 import type { Clues } from '../repository/rank-commits.ts';
-import { readReport } from '../runs.ts';
+import { readReports } from '../runs.ts';
 import { titleOf } from '../signature/signature.ts';
 import { literal } from '../store/database.ts';
 import { count, day } from '../wording.ts';
@@ -65,7 +65,7 @@ async function exampleOf(store: GroupedStore, own: string): Promise<Example> {
     SELECT run, url, test, message, location, CASE WHEN cause_id IS NOT NULL THEN cause END AS cause FROM failures WHERE ${own}
     ORDER BY cause_id IS NULL, confidence = 'proven' DESC NULLS LAST, started_at DESC, run, test LIMIT 1`);
   const { cause, ...example } = found ?? { run: '', message: '' };
-  const report = cause ? await readReport(store, example.run) : undefined;
+  const report = cause ? (await readReports(store, [example.run])).get(example.run) : undefined;
   const failures = [...(report?.failures ?? []), ...(report?.flakes ?? [])].filter(
     ({ test }) => test === (example.test ?? null),
   );
@@ -118,22 +118,16 @@ function cluesOf({ diagnosis, location, message }: Example): Clues {
     : { strong: [file], weak: [message] };
 }
 
-/** Everything that the store can say about one group. */
-export async function answerGroup(
-  store: GroupedStore,
-  givenId: string,
-  question: Question = {},
-): Promise<GroupAnswers> {
+async function answersFrom(store: GroupedStore, id: string, table: string, question: Question): Promise<GroupAnswers> {
   const { repo, fixedBy, ...filter } = question;
-  const id = await resolveGroupId(store, givenId);
-  const [group] = (await listGroups(store, filter, [id])).groups;
+  const [group] = (await listGroups(store, filter, [id], table)).groups;
   if (!group) throw new InputError(`Group ${id} has no failure that these filters let through.`);
   const own = `group_id = ${literal(id)} AND ${failureCondition(filter)}`;
   const [facts] = await store.query<{ passesAssumed: boolean; repository?: string; testgrid?: string[] }>(`
     SELECT NOT bool_and(lists_passes) AS "passesAssumed", arg_max(repository, started_at) AS repository,
       list(DISTINCT testgrid ORDER BY testgrid) FILTER (testgrid IS NOT NULL) AS testgrid
     FROM runs WHERE job IN (SELECT job FROM failures WHERE ${own})`);
-  const trials = await readTrials(store, id, filter);
+  const trials = await readTrials(store, id, table);
   const example = await exampleOf(store, own);
   const since = answerSince(trials);
   const home = /^[\w.-]+\/[\w.-]+$/.test(facts?.repository ?? '')
@@ -146,8 +140,8 @@ export async function answerGroup(
     messages: await messagesOf(store, id, own, filter),
     branches: compareBranches(trials),
     since,
-    suspects: await findSuspects(store, { id, filter, windows, clues: cluesOf(example), repo, home }),
-    traits: await findTraits(store, group, filter),
+    suspects: await findSuspects(store, { table, windows, clues: cluesOf(example), repo, home }),
+    traits: await findTraits(store, group, filter, table),
     fix: fixedBy === undefined ? undefined : answerFixed(trials, await reachOfFix(store, fixedBy, trials, question)),
     waits: await findCreepingWaits(store, filter, group.tests),
     trials,
@@ -156,4 +150,15 @@ export async function answerGroup(
     repository: facts?.repository,
     testgrid: facts?.testgrid ?? [],
   };
+}
+
+/** Everything that the store can say about one group. */
+export async function answerGroup(
+  store: GroupedStore,
+  givenId: string,
+  question: Question = {},
+): Promise<GroupAnswers> {
+  const id = await resolveGroupId(store, givenId);
+  // Finding its trials reads every result, and four of the answers need them.
+  return store.withTable(trialsOf([id], question), (table) => answersFrom(store, id, table, question));
 }

@@ -1,5 +1,4 @@
 // What changed in the window in which a failure began.
-import type { Filter } from '../groups/filter.ts';
 import type { GroupedStore } from '../groups/grouped-store.ts';
 import { isCommitId, resolveCommits } from '../repository/git.ts';
 import type { Clues, RankedCommit } from '../repository/rank-commits.ts';
@@ -29,8 +28,8 @@ export type Suspects = {
 };
 
 export type SuspectSearch = {
-  id: string;
-  filter: Filter;
+  /** The table of the group's trials. */
+  table: string;
   windows: StepWindow[];
   clues: Clues;
   /** A local clone. */
@@ -59,7 +58,7 @@ async function rangeOf(
   return [{ branch, from, to, compareUrl: home && `${home}/compare/${from}...${to}`, commits }];
 }
 
-async function changesIn(store: GroupedStore, { id, filter, windows, clues }: SuspectSearch): Promise<FactChange[]> {
+async function changesIn(store: GroupedStore, { table, windows, clues }: SuspectSearch): Promise<FactChange[]> {
   const bounds = windows.map(
     ({ branch, from, to }) => `(${literal(branch ?? '')}, ${from.startedAt}, ${to.startedAt})`,
   );
@@ -68,7 +67,7 @@ async function changesIn(store: GroupedStore, { id, filter, windows, clues }: Su
     SELECT type, name, "from", "to" FROM (
       SELECT type, name, arg_max(value, started_at) FILTER (started_at <= opens) AS "from",
         arg_min(value, started_at) FILTER (started_at >= closes) AS "to", count(DISTINCT value) AS variety
-      FROM ${factsOfTrials(id, filter)} JOIN (VALUES ${bounds.join(', ')}) bounds(on_branch, opens, closes) ON coalesce(branch, '') = on_branch
+      FROM ${factsOfTrials(table)} JOIN (VALUES ${bounds.join(', ')}) bounds(on_branch, opens, closes) ON coalesce(branch, '') = on_branch
       WHERE pull_request IS NULL GROUP BY job, branch, type, name HAVING bool_or(failed))
     WHERE "from" != "to" GROUP BY ALL ORDER BY min(variety), count(*) DESC, name, "from", "to"`);
   const chain = [...clues.strong, ...clues.weak].join('\n');

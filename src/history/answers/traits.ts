@@ -92,10 +92,10 @@ function candidatesOfJobs({ jobs }: Group): Candidate[] {
   }));
 }
 
-export async function findTraits(store: GroupedStore, group: Group, filter: Filter): Promise<Trait[]> {
+export async function findTraits(store: GroupedStore, group: Group, filter: Filter, table: string): Promise<Trait[]> {
   const ofTests = await factsOfTestNames(store, group, filter);
   const ofRunsThemselves = await store.query<Fact>(`
-    SELECT name, value, count(*) AS runs, count(*) FILTER (failed) AS failed FROM ${factsOfTrials(group.id, filter)} GROUP BY ALL ORDER BY ALL`);
+    SELECT name, value, count(*) AS runs, count(*) FILTER (failed) AS failed FROM ${factsOfTrials(table)} GROUP BY ALL ORDER BY ALL`);
   const candidates = [...groupBy([...ofTests, ...ofRunsThemselves], ({ name }) => name)]
     .flatMap(([name, facts]) => candidatesOf(name, facts))
     .concat(candidatesOfJobs(group))

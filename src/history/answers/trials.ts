@@ -1,6 +1,4 @@
-import type { Filter } from '../groups/filter.ts';
 import type { GroupedStore } from '../groups/grouped-store.ts';
-import { trialsOf } from '../groups/grouped-store.ts';
 import { literal } from '../store/database.ts';
 
 /** A run in which a group's tests ran. */
@@ -23,12 +21,12 @@ export type Trial = {
 };
 
 /** The oldest first. */
-export function readTrials(store: GroupedStore, id: string, filter: Filter): Promise<Trial[]> {
+export function readTrials(store: GroupedStore, id: string, table: string): Promise<Trial[]> {
   const own = (column: string): string => `(SELECT ${column} FROM failures WHERE group_id = ${literal(id)})`;
   return store.query<Trial>(`
     SELECT run, job, branch, "commit", base_commit AS "baseCommit", pull_request AS "pullRequest", url, source, started_at AS "startedAt", failed,
       CASE WHEN failed THEN NULL WHEN alike THEN 'undiagnosed' WHEN NOT alike THEN 'different' END AS "otherFailure"
-    FROM ${trialsOf([id], filter)} LEFT JOIN (
+    FROM ${table} LEFT JOIN (
       SELECT ingest, bool_or(cause_id IS NULL AND signature_id IN ${own('signature_id')}) AS alike FROM failures
       WHERE group_id != ${literal(id)} AND (test IN ${own('test')} OR signature_id IN ${own('signature_id')}) GROUP BY 1) USING (ingest)
     ORDER BY started_at, run`);

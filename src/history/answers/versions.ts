@@ -1,11 +1,11 @@
-import type { Filter } from '../groups/filter.ts';
-import { trialsOf } from '../groups/grouped-store.ts';
-
-/** SQL for a group's trials, once for each fact of their run: `type` (version or runner), `name` and `value`. */
-export function factsOfTrials(id: string, filter: Filter): string {
+/** SQL for a table of trials, once for each fact of their run: `type` (version or runner), `name` and `value`. */
+export function factsOfTrials(table: string): string {
   const facts = (column: string, type: string): string => `
-    SELECT ingest, '${type}' AS type, unnest(map_keys(${column})) AS name, unnest(map_values(${column})) AS value FROM live WHERE kind = 'run'`;
-  return `(FROM ${trialsOf([id], filter)} JOIN (${facts('versions', 'version')} UNION ALL ${facts('runner', 'runner')}) USING (ingest))`;
+    SELECT job, branch, pull_request, started_at, failed, '${type}' AS type, unnest(map_keys(${column})) AS name, unnest(map_values(${column})) AS value FROM known`;
+  return `(
+    WITH known AS MATERIALIZED (
+      SELECT t.job, t.branch, t.pull_request, t.started_at, failed, versions, runner FROM stored JOIN ${table} t USING (ingest, file) WHERE kind = 'run')
+    ${facts('versions', 'version')} UNION ALL ${facts('runner', 'runner')})`;
 }
 
 export const isVersion = (text: string): boolean => /^v?\d+\.\d/.test(text);

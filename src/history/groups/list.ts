@@ -101,10 +101,12 @@ function groupOf(store: GroupedStore, { groups: _, ...ranked }: Ranked, members:
   };
 }
 
+/** `trials` is a table of the trials of `only`, if the caller has one. */
 export async function listGroups(
   store: GroupedStore,
   filter: Filter & { limit?: number },
   only?: string[],
+  trials?: string,
 ): Promise<GroupList> {
   const ranked = await rank(store, filter, only, filter.limit ?? Number.POSITIVE_INFINITY);
   const ids = ranked.map(({ id }) => id);
@@ -117,7 +119,7 @@ export async function listGroups(
     SELECT group_id AS id, job, branch, count(*) AS runs, count(*) FILTER (failed) AS failed, max(started_at) AS "lastRun",
       count(*) FILTER (started_at > last_seen) AS "runsSince",
       max_by(failed AND NOT retried, started_at * 2 + failed::INT, 50) FILTER (pull_request IS NULL) AS latest
-    FROM ${trialsOf(ids, filter)}
+    FROM ${trials ?? trialsOf(ids, filter)}
     JOIN (SELECT unnest(${literals(ids)}) AS group_id, unnest([${ranked.map((group) => group.lastSeen)}]::BIGINT[]) AS last_seen) USING (group_id)
     GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`);
   const [runs] = await store.query<Omit<GroupList['total'], 'groups'>>(`

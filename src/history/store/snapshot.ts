@@ -10,6 +10,8 @@ import { checkStore, listDataFiles } from './folder.ts';
  */
 export type Snapshot = {
   query<Row>(sql: string): Promise<Row[]>;
+  /** Works out these rows once, for several queries. `use` is given the name of a table that holds them. */
+  withTable<Result>(rows: string, use: (table: string) => Promise<Result>): Promise<Result>;
   close(): void;
 };
 
@@ -34,17 +36,17 @@ export async function openSnapshot(store: string, views = ''): Promise<Snapshot>
   const database = await openDatabase();
   let files: string[] | undefined;
 
-  async function query<Row>(sql: string): Promise<Row[]> {
-    for (let attempt = 1; ; attempt++) {
+  async function attempt<Result>(action: () => Promise<Result>): Promise<Result> {
+    for (let attempts = 1; ; attempts++) {
       const listed = files ?? listDataFiles(store);
       try {
         if (!files) await load(database, listed, views);
         files = listed;
-        return await database.query<Row>(sql);
+        return await action();
       } catch (error) {
         files = undefined;
         // A compaction has replaced a file since the listing.
-        if (attempt < MOST_ATTEMPTS && !listed.every(existsSync)) continue;
+        if (attempts < MOST_ATTEMPTS && !listed.every(existsSync)) continue;
         const [reason = ''] = (error as Error).message.split('\n');
         if (!/parquet|^IO Error|TProtocol|ZSTD/i.test(reason)) throw error;
         throw new InputError(`A file of ${store} is damaged; move it away and ingest its runs again. ${reason}`);
@@ -53,11 +55,19 @@ export async function openSnapshot(store: string, views = ''): Promise<Snapshot>
   }
 
   let turn: Promise<unknown> = Promise.resolve();
+  function inTurn<Result>(action: () => Promise<Result>): Promise<Result> {
+    const answer = turn.then(() => attempt(action));
+    turn = answer.catch(() => undefined);
+    return answer;
+  }
+
+  let tables = 0;
   return {
-    query<Row>(sql: string): Promise<Row[]> {
-      const answer = turn.then(() => query<Row>(sql));
-      turn = answer.catch(() => undefined);
-      return answer;
+    query: <Row>(sql: string): Promise<Row[]> => inTurn(() => database.query<Row>(sql)),
+    async withTable<Result>(rows: string, use: (table: string) => Promise<Result>): Promise<Result> {
+      const table = `kept_${++tables}`;
+      await inTurn(() => database.run(`CREATE TABLE ${table} AS FROM ${rows}`));
+      return use(table).finally(() => inTurn(() => database.run(`DROP TABLE ${table}`)));
     },
     close: database.close,
   };

@@ -83,12 +83,8 @@ export async function buildSite(history: History, options: SiteOptions): Promise
     onProgress(`Read ${answers.length} of ${Math.min(groups.length, MOST_DETAILED_GROUPS)} groups`);
   }
 
-  const reports = new Map<string, Report>();
   const failed = [...grid.runs.filter((run) => run.groups.length > 0), ...answers.flatMap(latestFailed)];
-  for (const run of new Set(failed.map((one) => one.run))) {
-    const report = await history.report(run);
-    if (report) reports.set(run, report);
-  }
+  const reports = await history.reports(failed.map(({ run }) => run));
 
   const detailed = answers.map((answer) => {
     const isOwn = ({ test }: Failure): boolean => test !== null && answer.group.tests.includes(test);
