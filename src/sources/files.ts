@@ -1,4 +1,5 @@
 import type { Chunks } from './chunks.ts';
+import type { ExpansionMeter } from './limits.ts';
 import type { OpenOptions, ReadHint, Source } from './source.ts';
 import type { Spool } from './spool.ts';
 
@@ -10,6 +11,8 @@ export type StoredFile = {
   size(): number | undefined;
   /** Where a part can be read without all that comes before it. */
   seekable?(): Promise<Seekable>;
+  /** Of the outermost archive that holds the file. */
+  meter?: ExpansionMeter;
 };
 
 /** A source's files, by path. */

@@ -2,6 +2,7 @@ import { InputError } from './input-error.ts';
 
 // docs/limits.md states these.
 const MOST_FILES = 1_000_000;
+export const LONGEST_PATH = 4096;
 const MOST_EXPANDED_BYTES = 32e9;
 const HIGHEST_RATIO = 500;
 const BYTES_FREE_OF_RATIO = 100e6;
@@ -33,4 +34,16 @@ export function checkExpansion(packed: number, expanded: number): void {
   if (expanded > BYTES_FREE_OF_RATIO && expanded > packed * HIGHEST_RATIO) {
     throw new LimitError(`it expands past the limit of ${HIGHEST_RATIO} times its size`);
   }
+}
+
+/** Is told the size of each member, and throws once they are too much. */
+export type ExpansionMeter = (bytes: number) => void;
+
+/** Archives within an archive share its meter, or their ratios would multiply. */
+export function expansionMeter(packed: number): ExpansionMeter {
+  let expanded = 0;
+  return (bytes) => {
+    expanded += bytes;
+    checkExpansion(packed, expanded);
+  };
 }

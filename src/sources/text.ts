@@ -3,10 +3,12 @@ import type { Chunks } from './chunks.ts';
 import { asBuffer, peek } from './chunks.ts';
 import { DamagedError, inflate, isGzip } from './inflate.ts';
 import { InputError } from './input-error.ts';
-import { formatBytes, LARGEST_WHOLE_FILE, LimitError } from './limits.ts';
+import { LimitError } from './limits.ts';
 import type { Source } from './source.ts';
+import { checkFileSize, wholeFileMeter } from './whole-files.ts';
 
 const CHUNK_BYTES = 1 << 20;
+const [LINE_FEED, RETURN] = [10, 13];
 const MOST_BUFFERS = 16;
 const spareBuffers: Buffer[] = [];
 let buffersMade = 0;
@@ -30,18 +32,16 @@ export function readUtf8Chunks(source: Source, path: string): AsyncIterable<Buff
 export async function readText(source: Source, path: string): Promise<string> {
   const decoder = new StringDecoder();
   let text = '';
-  let bytes = 0;
-  for await (const chunk of utf8Chunks(source, path)) {
-    // Small files are spared the look-up of their size.
-    const known = bytes === 0 && chunk.length === CHUNK_BYTES ? (source.size?.(path) ?? 0) : 0;
-    bytes += chunk.length;
-    if (Math.max(bytes, known) > LARGEST_WHOLE_FILE) {
-      throw refusal(
-        source,
-        `it is larger than the limit of ${formatBytes(LARGEST_WHOLE_FILE)} for a file that is read whole`,
-      );
+  const meter = wholeFileMeter(source, path);
+  try {
+    for await (const chunk of utf8Chunks(source, path)) {
+      // Small files are spared the look-up of their size.
+      if (text === '' && chunk.length === CHUNK_BYTES) checkFileSize(source.size?.(path) ?? 0);
+      meter(chunk);
+      text += decoder.write(chunk);
     }
-    text += decoder.write(chunk);
+  } catch (error) {
+    throw error instanceof LimitError ? refusal(source, error.message) : error;
   }
   return text + decoder.end();
 }
@@ -61,18 +61,25 @@ export async function readHead(source: Source, path: string, bytes: number): Pro
 
 async function* utf8Chunks(source: Source, path: string, bytes?: number): AsyncIterable<Buffer> {
   const buffer = borrowBuffer();
+  const warn = (message: string): void => {
+    if (!source.warnings.some((warning) => warning.path === path)) source.warnings.push({ path, message });
+  };
+  let [hasLineFeed, hasReturn] = [false, false];
   try {
     const stored = await peek(source.read(path, { buffer, bytes }), 3);
     const { head, whole } = isGzip(stored.head) ? await peek(inflate(stored.whole, 'gzip'), 3) : stored;
     // Text that opens in ASCII has no byte order mark, and does not pay for loading the library.
-    for await (const chunk of (head[0] ?? 0) < 0x80 ? whole : decode(head, whole)) yield asBuffer(chunk);
+    for await (const chunk of (head[0] ?? 0) < 0x80 ? whole : decode(head, whole)) {
+      hasLineFeed ||= chunk.includes(LINE_FEED);
+      hasReturn ||= !hasLineFeed && !chunk.includes(0) && chunk.subarray(0, -1).includes(RETURN);
+      yield asBuffer(chunk);
+    }
   } catch (error) {
     if (error instanceof LimitError) throw refusal(source, error.message);
     if (!(error instanceof DamagedError)) throw error;
-    if (!source.warnings.some((warning) => warning.path === path)) {
-      source.warnings.push({ path, message: `Read only in part: ${error.message}` });
-    }
+    warn(`Read only in part: ${error.message}`);
   } finally {
+    if (hasReturn && !hasLineFeed) warn('Its lines end in CR alone, and may be misread; save it with LF or CRLF');
     if (buffer) spareBuffers.push(buffer);
   }
 }

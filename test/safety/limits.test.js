@@ -1,8 +1,10 @@
 // Each limit of docs/limits.md, passed by one constructed file inside an example run.
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { readText } from '../../src/sources/text.ts';
 import { times } from '../history/support/prow-runs.js';
 import { filesIn } from '../support/example-runs.js';
 import { folderWith, tarOf } from '../support/source-files.js';
@@ -22,7 +24,7 @@ const laughs = (levels, width) =>
 
 /** Gzip members may follow one another, so 4 GB take no time to pack. */
 function bomb(start) {
-  const member = gzipSync(Buffer.alloc(8e6, 'a\n'));
+  const member = gzipSync(Buffer.alloc(8e6, 'a'));
   return Buffer.concat([gzipSync(start), ...times(500, () => member)]);
 }
 
@@ -70,6 +72,15 @@ test.each([
     () => `<testsuite><testcase><failure>${'a\n'.repeat(5e6)}`,
     /2,000,000 lines/,
   ],
+  ['elements of JUnit', 'artifacts/junit_extra.xml', () => '<testsuite>'.repeat(3e6), /2,000,000 lines/],
+  [
+    'lines of kubectl describe',
+    'describe.txt',
+    () => `Name:  a\nNamespace:  b\n${'  a:\n'.repeat(3e6)}`,
+    /2,000,000 lines/,
+  ],
+  ['values in JSON', MACHINE, () => `{"kind":"Machine","spec":[${'{},'.repeat(2e7)}{}]}`, /25,000,000/],
+  ['the length of a path', 'long.zip', () => zipOf({ ['a'.repeat(5000)]: 'a' }), /4096 characters/],
   ['archives within archives', 'a.zip', () => times(5, String).reduce((inner) => zipOf({ 'a.zip': inner }), 'x'), /3/],
   ['files in an archive', 'many.zip', () => zipClaimingFiles(1_000_001), /1,000,000 files/],
 ])('%s: that file is refused, and the rest is explained', async (_, path, content, reason) => {
@@ -77,6 +88,42 @@ test.each([
     { path: expect.stringContaining(path), message: expect.stringMatching(reason) },
   ]);
 });
+
+test('archives within an archive share its limit of expansion', async () => {
+  const inner = Object.fromEntries(times(50, (n) => [`${n}.zip`, zipClaimingBytes(60e6)]));
+  const warnings = await warningsOf(folderWith({ ...RUN, 'outer.zip': zipOf(inner) }));
+  expect(warnings.filter(({ message }) => message.includes('500 times'))).toHaveLength(49);
+});
+
+test('the files that one run reads whole share a limit, and a refused one does not count', async () => {
+  const chunk = Buffer.from('\n'.repeat(5e6));
+  const source = {
+    name: 'run',
+    paths: ['a', 'b', 'c'],
+    warnings: [],
+    read: (path) => Readable.from(times(path === 'c' ? 1 : 4, () => chunk)),
+  };
+  expect(await readText(source, 'a')).toHaveLength(20e6);
+  await expect(readText(source, 'b')).rejects.toThrow('25,000,000 lines');
+  expect(await readText(source, 'c')).toHaveLength(5e6);
+  expect(await readText(source, 'a')).toHaveLength(20e6);
+});
+
+test.each(['--builds', '--previous', '--owners'])('triage refuses a file too large for %s', async (flag) => {
+  const folder = folderWith({ 'large.json': '[', 'builds.json': '[]', 'tests.jsonl': '' });
+  const [large, builds, tests, output] = ['large.json', 'builds.json', 'tests.jsonl', 'out.json'].map((name) =>
+    join(folder, name),
+  );
+  truncateSync(large, 600e6);
+  const { code, stderr } = await flaketrace('triage', '--builds', builds, flag, large, '--output', output, tests);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^.*large.json.*500 MB.*\n$/)]);
+});
+
+test('thousands of failed tests, and a tag with a million attributes, are read within the caps', async () => {
+  const cases = times(6000, (n) => `<testcase name="t${n}"><failure>a</failure></testcase>`).join('');
+  const folder = folderWith({ 'junit.xml': `<testsuite><a ${'a="" '.repeat(4e6)}/>${cases}</testsuite>` });
+  expect((await flaketrace('explain', folder)).stdout).toContain('6000 failed');
+}, 30_000);
 
 test('a file too large to parse is refused unread', async () => {
   const folder = folderWith({ ...RUN, [MACHINE]: HEAD + '# filling\n'.repeat(10_000) });

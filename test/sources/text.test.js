@@ -77,3 +77,9 @@ test('a gzip bomb is refused', async () => {
   const source = memorySource('run', { a: Buffer.concat(Array(2000).fill(gzipSync(Buffer.alloc(5e6)))) });
   await expect(readText(source, 'a')).rejects.toThrow('limit of 500 times its size');
 });
+
+test('a file whose lines end in CR alone is named, and a progress bar is not', async () => {
+  const source = memorySource('run', { old: 'a\rb\r', bar: '1%\r2%\ndone\n', crlf: 'a\r\nb', one: 'a\r' });
+  for (const path of source.paths) await readText(source, path);
+  expect(source.warnings).toEqual([{ path: 'old', message: expect.stringContaining('CR alone') }]);
+});

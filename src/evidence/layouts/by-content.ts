@@ -23,6 +23,8 @@ const YAML_WATCH_STREAM = /^(?:---\r?\n)?object:\r?\n {2}apiVersion: /;
 const JSON_OBJECTS =
   /^\s*(?:\[\s*)?\{\s*"(?:(?:apiVersion|kind|items|metadata)":|(?:spec|status)":\s*\{[\s\S]*"metadata":)/;
 const YAML_OBJECTS = /^(?:(?:#.*|---.*|)\r?\n){0,50}(?:- )?(?:apiVersion|kind|items|metadata):/;
+// A log that a crash cut may have NUL further down.
+const BINARY = /^[^\n\0]*\0|^(?=[^\0]*\0)[^\uFFFD]*\uFFFD/;
 const PLAIN_TEXT = /(?:^|\/)[^/.]*$|\.(?:txt|log|out|xml)(?:\.gz)?$/;
 const PROW_METADATA = /^\s*\{\s*"(?:timestamp|pod)":|"kind":\s*"ProwJob"|^\s*\[\s*\{\s*"refs":/;
 
@@ -52,7 +54,7 @@ function asObjects(path: string, head: string, parse?: ObjectFile['parse']): Fil
 
 /** What a file holds, from its first bytes, for people rename and flatten what they download. */
 export async function rolesByContent(path: string, head: string, files: Files): Promise<FileRole[]> {
-  if (head.includes('\0')) return [];
+  if (BINARY.test(head)) return [];
   if (PROW_METADATA.test(head) && !head.includes('}\n{')) return [{ holds: 'run-metadata' }];
   const printed = textOf(printedLines(path, head.slice(0, UNWRAPPED_BYTES))).trimStart();
   const parts = mayBeClusterInfoStream(printed) ? clusterInfoStreamRoles(path, (await files.text(path)) ?? '') : [];

@@ -3,6 +3,7 @@ import { hasFailed } from '../../formats/tests/test-report.ts';
 import type { TestResult } from '../../formats/tests/test-result.ts';
 
 const TEARDOWN = /After|Cleanup/;
+const DEEPEST_SUBTEST = 100;
 const ORDER = ['real', 'cleanup', 'bystander'];
 
 /** Says why each failed test failed, and puts the first real failure first. The other tests keep their order. */
@@ -27,6 +28,6 @@ function roleOf({ failures: [first] }: TestResult): TestResult['role'] {
 
 function parentsOf({ name, suite, status }: TestResult): string[] {
   if (!name || !isGoTestName(name)) return [];
-  const parts = name.split('/');
+  const parts = name.split('/', DEEPEST_SUBTEST);
   return parts.slice(1).map((_, depth) => `${suite} ${parts.slice(0, depth + 1).join('/')} ${status}`);
 }

@@ -2,7 +2,8 @@
 import { StringDecoder } from 'node:string_decoder';
 import { InputError } from '../../sources/input-error.ts';
 import { openSource } from '../../sources/open.ts';
-import { readUtf8Chunks } from '../../sources/text.ts';
+import type { Source } from '../../sources/source.ts';
+import { readText, readUtf8Chunks } from '../../sources/text.ts';
 
 export type Build = {
   path: string;
@@ -64,10 +65,24 @@ function buildOf(row: unknown, where: string): Build | undefined {
   };
 }
 
+function onlyFile({ name, paths: [only, other] }: Source): string {
+  if (only === undefined || other !== undefined) throw new InputError(`${name} must be one file`);
+  return only;
+}
+
+function checkWhole({ name, warnings: [warning] }: Source): void {
+  if (warning) throw new InputError(`${name}: ${warning.message}`);
+}
+
 export async function readJsonFile(path: string): Promise<unknown> {
-  let text = '';
-  for await (const piece of textOfFile(path)) text += piece;
-  return parse(text, path);
+  const source = await openSource(path);
+  try {
+    const text = await readText(source, onlyFile(source));
+    checkWhole(source);
+    return parse(text, path);
+  } finally {
+    await source.close();
+  }
 }
 
 /** Builds by path. */
@@ -107,14 +122,12 @@ export async function readFailedTests(path: string, visit: (test: FailedTest, li
 async function* textOfFile(path: string): AsyncIterable<string> {
   const source = await openSource(path);
   try {
-    const [only] = source.paths;
-    if (only === undefined || source.paths.length > 1) throw new InputError(`${path} must be one file`);
     const decoder = new StringDecoder();
-    for await (const chunk of readUtf8Chunks(source, only)) {
+    for await (const chunk of readUtf8Chunks(source, onlyFile(source))) {
       // Small strings die young, which keeps the heap small.
       for (let at = 0; at < chunk.length; at += PIECE_BYTES) yield decoder.write(chunk.subarray(at, at + PIECE_BYTES));
     }
-    if (source.warnings[0]) throw new InputError(`${path}: ${source.warnings[0].message}`);
+    checkWhole(source);
   } finally {
     await source.close();
   }

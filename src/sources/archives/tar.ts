@@ -5,27 +5,38 @@ import { asBuffer } from '../chunks.ts';
 import type { Files, Opening } from '../files.ts';
 import { wholeOf } from '../files.ts';
 import { DamagedError } from '../inflate.ts';
-import { checkFileCount, checkUnpackedSize } from '../limits.ts';
+import type { ExpansionMeter } from '../limits.ts';
+import { checkFileCount } from '../limits.ts';
 import { memberPath } from './member-path.ts';
 
 const REGULAR_TYPES = ['File', 'OldFile', 'ContiguousFile'];
 
 /** A tar has no directory, so one pass copies its members into the spool. Of a damaged one, the start is kept. */
-export async function listTar(chunks: Chunks, name: string, prefix: string, opening: Opening): Promise<Files> {
+export async function listTar(
+  chunks: Chunks,
+  name: string,
+  prefix: string,
+  opening: Opening,
+  meter: ExpansionMeter,
+): Promise<Files> {
   const spooled = opening.spool.create();
   const files: Files = new Map();
   const arrived: Buffer[] = [];
-  let size = 0;
+  let [size, entries] = [0, 0];
   let damage: string | undefined;
   let ended = false;
 
   const onReadEntry = (entry: ReadEntry): void => {
+    if (entry.type !== 'Directory') entries++;
     const path = entry.type === 'Directory' ? undefined : memberPath(prefix, entry.path, opening);
     const linked = entry.type === 'Link' && files.get(memberPath(prefix, entry.linkpath ?? '', opening) ?? '');
-    if (path !== undefined && linked) files.set(path, linked);
+    if (path !== undefined && linked) {
+      meter(linked.size() ?? 0);
+      files.set(path, linked);
+    }
     if (path !== undefined && REGULAR_TYPES.includes(entry.type)) {
-      checkUnpackedSize(size + entry.size);
-      files.set(path, wholeOf(spooled.part(size, size + entry.size)));
+      meter(entry.size);
+      files.set(path, { ...wholeOf(spooled.part(size, size + entry.size)), meter });
       entry.on('data', (chunk: Buffer) => {
         arrived.push(chunk);
         size += chunk.length;
@@ -43,7 +54,7 @@ export async function listTar(chunks: Chunks, name: string, prefix: string, open
       if (ended) break;
       parser.write(asBuffer(chunk));
       flush();
-      checkFileCount(files.size);
+      checkFileCount(entries);
     }
   } catch (error) {
     if (!(error instanceof DamagedError)) throw error;

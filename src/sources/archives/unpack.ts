@@ -4,7 +4,7 @@ import type { Files, Opening, StoredFile } from '../files.ts';
 import { reasonOf } from '../files.ts';
 import { DamagedError, inflate, isGzip } from '../inflate.ts';
 import { InputError } from '../input-error.ts';
-import { checkFileCount, DEEPEST_ARCHIVE, formatBytes } from '../limits.ts';
+import { checkFileCount, DEEPEST_ARCHIVE, expansionMeter, formatBytes } from '../limits.ts';
 import type { ReadHint } from '../source.ts';
 
 const HEAD_BYTES = 512;
@@ -40,8 +40,9 @@ export async function unpack(
     : stored;
   if (!/^ustar(?:\0| {2}\0)/.test(head?.toString('latin1', 257, 265) ?? '')) return undefined;
   chargeDownload(file.size() ?? 0, opening);
+  const meter = file.meter ?? expansionMeter(file.size() ?? Number.POSITIVE_INFINITY);
   opening.onProgress?.(`Unpacking ${name}`);
-  return (await import('./tar.ts')).listTar(content(), name, prefix, opening);
+  return (await import('./tar.ts')).listTar(content(), name, prefix, opening, meter);
 }
 
 function unlessDamaged(error: unknown): undefined {
@@ -54,7 +55,7 @@ async function unzip(file: StoredFile, prefix: string, opening: Opening): Promis
     import('./zip.ts'),
     file.seekable?.() ?? opening.spool.keep(file.read()),
   ]);
-  return listZip(bytes, prefix, opening);
+  return listZip(bytes, prefix, opening, file.meter ?? expansionMeter(bytes.size));
 }
 
 /** The members of a file that proves to be an archive, whatever its name, or else that one file. */

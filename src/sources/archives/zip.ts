@@ -4,7 +4,8 @@ import type { Chunks } from '../chunks.ts';
 import { collect, peek, slice } from '../chunks.ts';
 import type { Files, Opening, Seekable } from '../files.ts';
 import { DamagedError, inflate } from '../inflate.ts';
-import { checkExpansion, checkFileCount } from '../limits.ts';
+import type { ExpansionMeter } from '../limits.ts';
+import { checkFileCount } from '../limits.ts';
 import type { ReadHint } from '../source.ts';
 import { memberPath } from './member-path.ts';
 
@@ -45,17 +46,19 @@ class WindowReader extends yauzl.RandomAccessReader {
 const isLink = (entry: Entry): boolean => ((entry.externalFileAttributes >>> 16) & 0o170000) === 0o120000;
 
 /** Lists a zip from its directory. A member is inflated only when it is read. */
-export async function listZip(bytes: Seekable, prefix: string, opening: Opening): Promise<Files> {
+export async function listZip(
+  bytes: Seekable,
+  prefix: string,
+  opening: Opening,
+  meter: ExpansionMeter,
+): Promise<Files> {
   const options = { decodeStrings: false, autoClose: false };
   const zip = await yauzl.fromRandomAccessReaderPromise(new WindowReader(bytes), bytes.size, options);
   checkFileCount(zip.entryCount);
   const directoryStart = Number(zip.readEntryCursor);
   const entries: Entry[] = [];
   for await (const entry of zip.eachEntry()) entries.push(entry);
-  checkExpansion(
-    bytes.size,
-    entries.reduce((total, entry) => total + entry.uncompressedSize, 0),
-  );
+  meter(entries.reduce((total, entry) => total + entry.uncompressedSize, 0));
 
   const files: Files = new Map();
   entries.sort((a, b) => a.relativeOffsetOfLocalHeader - b.relativeOffsetOfLocalHeader);
@@ -72,7 +75,11 @@ export async function listZip(bytes: Seekable, prefix: string, opening: Opening)
     const { relativeOffsetOfLocalHeader: start, compressedSize: packed, uncompressedSize: size } = entry;
     const end = entries[index + 1]?.relativeOffsetOfLocalHeader ?? directoryStart;
     const member = { start, end, packed, size, deflated: entry.compressionMethod === DEFLATED };
-    files.set(path, { read: (hint?: ReadHint): Chunks => readMember(bytes, member, hint), size: (): number => size });
+    files.set(path, {
+      read: (hint?: ReadHint): Chunks => readMember(bytes, member, hint),
+      size: (): number => size,
+      meter,
+    });
   }
   return files;
 }

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { looksLikeTestOutput } from '../../../src/evidence/tests/recognise.ts';
+import { explain } from '../../../src/report/explain.ts';
+import { memorySource } from '../../../src/sources/memory.ts';
 import { CONSOLE, DETAIL, JSON_REPORT, JUNIT, MESSAGE } from './ginkgo-samples.js';
 
 test.each([
@@ -29,3 +31,8 @@ test.each([
   ['JSON', '{\n  "apiVersion": "v1",\n  "data": {"log": "--- FAIL: TestA"}}'],
   ['other XML', '<?xml version="1.0"?><project/>'],
 ])('%s is not', (_, head) => expect(looksLikeTestOutput(head)).toBe(false));
+
+test('a NUL further down does not hide test output', async () => {
+  const source = memorySource('run', { 'out.txt': '=== RUN   TestA\n    a_test.go:1: b\0\n--- FAIL: TestA (1.00s)\n' });
+  expect((await explain(source)).tests.failed).toBe(1);
+});
