@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { inert } from '../report/formats/terminal.ts';
@@ -26,9 +27,16 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-program.parseAsync().catch((error: unknown) => {
-  if (error instanceof InputError) console.error(`flaketrace: ${inert(error.message)}`);
-  else if (!(error instanceof CommanderError))
-    console.error('flaketrace: an internal error; please report it.\n', error);
+/** An error may quote an artifact. */
+async function printError(error: unknown): Promise<void> {
+  const { redactText } = await import('../redact/text.ts');
+  const stack = (): string[] => redactText(inspect(error)).split('\n');
+  const lines =
+    error instanceof InputError ? [redactText(error.message)] : ['an internal error; please report it.', ...stack()];
+  console.error(`flaketrace: ${lines.map(inert).join('\n  ')}`);
+}
+
+program.parseAsync().catch(async (error: unknown) => {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_USAGE_OR_INPUT;
+  if (!(error instanceof CommanderError)) await printError(error);
 });

@@ -18,20 +18,40 @@ const isSecretPair = ({ name, value }: Record<string, unknown>): boolean =>
 const leavesOf = (value: unknown): unknown[] =>
   typeof value === 'object' && value !== null ? Object.values(value).flatMap(leavesOf) : [value];
 
+const valueAt = (object: unknown, path: Path): unknown =>
+  path.reduce((parent, key) => (parent as Record<string, unknown> | undefined)?.[key], object);
+
 /**
  * Whether a field, given by its path from the object's root, is secret. Pass the `object` too, or the `value` of a
  * variable cannot be judged by the `name` beside it.
  */
 export function isSecretField(kind: string, path: Path, object?: unknown): boolean {
   if (isSecretByPlace(kind, path)) return true;
-  if (path.at(-1) === 'value') {
-    const pair = path
-      .slice(0, -1)
-      .reduce((parent, key) => (parent as Record<string, unknown> | undefined)?.[key], object);
+  const isInPair = (key: string | number, index: number): boolean => {
+    const pair = key === 'value' && valueAt(object, path.slice(0, index));
     return isRecord(pair) && isSecretPair(pair);
+  };
+  if (path.some(isInPair)) return true;
+  if (typeof path.at(-1) === 'number' && typeof valueAt(object, path) === 'string') {
+    return valueAt(redactDeep(valueAt(object, path.slice(0, -1))), path.slice(-1)) === REDACTED;
   }
   const last = String(path.at(-1));
   return isSecretName(last) && (!USUALLY_A_REFERENCE.test(last) || holdsSecret(last, 'name'));
+}
+
+function hasSecretPlace(kind: string, path: Path, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return isSecretByPlace(kind, path);
+  return Object.entries(value).some(([key, item]) => hasSecretPlace(kind, [...path, key], item));
+}
+
+/** The quote of a field, which leaves out what would show that it is secret, such as the object's kind. */
+export function redactQuote(quote: string, kind: string, path: Path, object: unknown): string {
+  const [key] = quote.split(':', 1);
+  if (isSecretField(kind, path, object)) return typeof path.at(-1) === 'number' ? REDACTED : `${key}: ${REDACTED}`;
+  // An absent field is cited by the nearest one above it.
+  const absentFrom = path.findIndex((_, index) => valueAt(object, path.slice(0, index + 1)) === undefined);
+  const cited = absentFrom < 0 ? path : path.slice(0, absentFrom);
+  return hasSecretPlace(kind, cited, valueAt(object, cited)) ? `${key}: …` : quote;
 }
 
 function isSecretByPlace(kind: string, path: Path): boolean {

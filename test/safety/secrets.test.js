@@ -1,7 +1,10 @@
 // Every secret here is made up, and is put together from parts so that no scanner takes it for a real one.
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { object, resources } from '../support/constructed-run.js';
+import { filesIn } from '../support/example-runs.js';
 import { folderWith } from '../support/source-files.js';
+import { flaketrace, printed } from './cli.js';
 import { inRunFolder, outputsOf, repliesOf } from './outputs.js';
 import { plantedRun } from './planted-run.js';
 
@@ -49,3 +52,29 @@ test('no planted secret reaches a format, the store, an issue, the dashboard or 
   const quotingNothing = all.filter(([, text]) => !text.includes('redacted')).map(([name]) => name);
   expect(quotingNothing).toEqual(['ingest', 'dashboard', 'list_logs', 'list_objects', 'list_runs']);
 }, 120_000);
+
+test('a value that differs from the baseline is not shown apart from the name that makes it secret', async () => {
+  const files = filesIn('examples/slow-cni-pull');
+  const pod = Object.keys(files).find((path) => path.includes('Pod/kindnet'));
+  const runWith = (word, mode) => {
+    const env = [{ name: 'DB_PASSWORD', value: secret(word) }];
+    const extra = { args: ['--token', secret(word)], env, files: [{ content: secret(word), mode }] };
+    return folderWith({
+      ...files,
+      [pod]: files[pod].replace(/^spec:\n/m, `spec:\n  extra: ${JSON.stringify(extra)}\n`),
+    });
+  };
+  const report = await printed('explain', runWith('New'), '--baseline', runWith('Old', '0600'), '-f', 'json');
+  expect(report).not.toMatch(LEAK);
+  const settings = JSON.parse(report).failures[0].baseline.filter(({ type }) => type === 'setting');
+  expect(settings.map(({ baseline }) => baseline)).toEqual(['[redacted]', '[redacted]', '[redacted]', '0600']);
+});
+
+test('an error does not quote a secret', async () => {
+  const builds = join(
+    folderWith({ 'builds.json': `[{"started": 1, "number": "password=${secret('Error')}"}]` }),
+    'builds.json',
+  );
+  const { code, stderr } = await flaketrace('triage', '--builds', builds, '--output', `${builds}.out`, builds);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('password=[redacted]')]);
+});

@@ -1,4 +1,4 @@
-import { differences } from '../../evidence/objects/changes.ts';
+import { differences, shownValue } from '../../evidence/objects/changes.ts';
 import type { Objects } from '../../evidence/objects/objects.ts';
 import type { Resource } from '../../evidence/objects/resource.ts';
 import { withoutVolatileParts } from '../classify/volatile.ts';
@@ -22,8 +22,8 @@ function settingsThatDiffer(baseline: Resource, current: Resource): Difference[]
     .map(({ name, before, after }) => ({
       type: 'setting',
       text: `${current.kind} ${name}`,
-      baseline: before.text && gist(before.text),
-      current: after.text && gist(after.text),
+      baseline: before.text && gist(shownValue(baseline, before) ?? ''),
+      current: after.text && gist(shownValue(current, after) ?? ''),
       citation: after.cite(),
     }));
 }

@@ -1,4 +1,6 @@
 import type { Citation } from '../../formats/citation.ts';
+import { REDACTED } from '../../redact/names.ts';
+import { isSecretField } from '../../redact/objects.ts';
 import type { Field } from './field.ts';
 import type { Resource } from './resource.ts';
 
@@ -60,8 +62,12 @@ function writeOf(before: Resource, after: Resource, field: Field): Field | undef
   return ranked.sort((a, b) => score(b) - score(a) || (b.key('time').time ?? 0) - (a.key('time').time ?? 0))[0];
 }
 
-const shown = ({ exists, text, value }: Field): string | undefined =>
-  exists ? (text ?? JSON.stringify(value)) : undefined;
+/** A field's value as text. Apart from its object a secret could not be told, so it goes here. */
+export function shownValue(resource: Resource, { exists, text, value, path }: Field): string | undefined {
+  if (!exists) return undefined;
+  const isOfSecret = resource.kind === 'Secret' && path[1] !== 'labels';
+  return isOfSecret || isSecretField(resource.kind, path, resource.value) ? REDACTED : (text ?? JSON.stringify(value));
+}
 
 /** What changed between consecutive versions of one object, in order, including values that changed back. */
 export function fieldChanges(versions: readonly Resource[]): FieldChange[] {
@@ -69,8 +75,7 @@ export function fieldChanges(versions: readonly Resource[]): FieldChange[] {
     const previous = versions[index] ?? resource;
     return differences('', previous, resource).map(({ name, before, after }): FieldChange => {
       const write = writeOf(previous, resource, after);
-      const isSecret = resource.kind === 'Secret' && !name.startsWith('metadata.labels');
-      const [from, to] = [before, after].map((value) => (isSecret && value.exists ? '[redacted]' : shown(value)));
+      const [from, to] = [shownValue(previous, before), shownValue(resource, after)];
       const at = resource.origin.seenAt ?? write?.key('time').time;
       return { resource, field: name, from, to, manager: write?.key('manager').text, at, cite: () => after.cite() };
     });

@@ -2,7 +2,7 @@ import type { Citation } from '../../formats/citation.ts';
 import { memoised } from '../../formats/memoised.ts';
 import type { ObjectRecord } from '../../formats/objects/object-records.ts';
 import { parseObjectRecords } from '../../formats/objects/object-records.ts';
-import { isSecretField } from '../../redact/objects.ts';
+import { redactQuote } from '../../redact/objects.ts';
 import type { Files } from '../files.ts';
 import type { ObjectFile } from '../layouts/layout.ts';
 import type { FieldPath } from './field.ts';
@@ -62,8 +62,7 @@ function linksOf(resource: Resource): (string | undefined)[] {
 function toResource({ body, locate, change }: ObjectRecord, file: IndexedFile): Resource {
   const safely = (path: FieldPath): Citation => {
     const citation = locate(path);
-    if (!isSecretField(String(body.kind), path, body)) return citation;
-    return { ...citation, quote: `${citation.quote.split(':', 1)[0]}: [redacted]` };
+    return { ...citation, quote: redactQuote(citation.quote, String(body.kind), path, body) };
   };
   const dump: Dump = change && file.dump.stage !== 'stream' ? { ...file.dump, stage: 'stream' } : file.dump;
   return new Resource(body, { dump, locate: safely, seenAt: change?.at, deleted: change?.type === 'DELETED' });

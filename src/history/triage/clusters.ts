@@ -79,7 +79,7 @@ export function clustersOf(groups: Map<string, Members>, options: ClusterOptions
         spans: spansOf(text, others),
         tests: [...buildsByTest]
           .sort(([nameA, a], [nameB, b]) => b.length - a.length || compareText(nameA, nameB))
-          .map(([name, builds]) => ({ name, jobs: jobsOf(builds) })),
+          .map(([name, builds]) => ({ name: redactText(name), jobs: jobsOf(builds) })),
         owner: ownerOf(buildsByTest, options.owners, options.newestBuild),
       };
     });
