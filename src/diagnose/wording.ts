@@ -18,3 +18,7 @@ export function listed(items: readonly string[]): string {
 export function gist(text: string, focus?: string | RegExp, length = 200): string {
   return shorten(redactText(text).replace(/\s+/g, ' ').trim(), length, focus).replace(/\.$/, '');
 }
+
+/** A name from the artifacts as one word of a command that the reader may paste into a shell. */
+export const shellWord = (text = ''): string =>
+  /^\w[\w./:-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

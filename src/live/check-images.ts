@@ -1,3 +1,4 @@
+import { shellWord } from '../diagnose/wording.ts';
 import { createHttp } from '../sources/http/http.ts';
 import { HttpError } from '../sources/http/retry.ts';
 import { InputError } from '../sources/input-error.ts';
@@ -60,7 +61,7 @@ async function examine(
       return { status: 'unknown', problem: `could not be checked: ${error.message}` };
     return {
       status: 'denied',
-      problem: `is private or does not exist; check the name, or \`docker login ${location.host}\``,
+      problem: `is private or does not exist; check the name, or \`docker login ${shellWord(location.host)}\``,
     };
   }
 }

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { shorten } from '../formats/shorten.ts';
 import { parseTime } from '../history/groups/filter.ts';
 import { redactDeep, redactText } from '../redact/text.ts';
+import { inert, withInertEscapes } from '../report/formats/terminal.ts';
 import { InputError } from '../sources/input-error.ts';
 
 /** About 5,000 tokens. */
@@ -26,7 +27,9 @@ export function timeOf(text: string | undefined): number | undefined {
 
 /** Cut only after redaction, which needs a text whole. */
 const safeJson = (value: unknown): string =>
-  JSON.stringify(redactDeep(value), (_, item) => (typeof item === 'string' ? shorten(item, LONGEST_TEXT) : item));
+  withInertEscapes(
+    JSON.stringify(redactDeep(value), (_, item) => (typeof item === 'string' ? shorten(item, LONGEST_TEXT) : item)),
+  );
 
 export type Paging = { offset: number; limit: number };
 export type Page<Item> = { total: number; items: Item[]; nextOffset?: number };
@@ -58,7 +61,7 @@ export function addTool<Shape extends z.ZodRawShape>(
     try {
       return { content: [{ type: 'text', text: safeJson(await answer(input as z.output<z.ZodObject<Shape>>)) }] };
     } catch (error) {
-      return { isError: true, content: [{ type: 'text', text: redactText((error as Error).message) }] };
+      return { isError: true, content: [{ type: 'text', text: inert(redactText((error as Error).message)) }] };
     }
   });
 }

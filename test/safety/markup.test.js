@@ -1,5 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { code, codeBlock } from '../../src/report/formats/markdown-text.ts';
+import { inert } from '../../src/report/formats/terminal.ts';
+import { condition, object } from '../support/constructed-run.js';
 import { folderWith } from '../support/source-files.js';
+import { explained } from './cli.js';
 import { inRunFolder, outputsOf } from './outputs.js';
 import { plantedRun } from './planted-run.js';
 
@@ -47,3 +52,26 @@ test('escapes, HTML, Markdown and workflow commands stay text in the output of e
   expect(found).toEqual([]);
   expect(outputs.filter(([, text]) => !text.includes('evil')).map(([name]) => name)).toEqual(['ingest', 'dashboard']);
 }, 120_000);
+
+test('a file name, an empty value or an odd blank lets no command or markup out', () => {
+  expect(inert(' ::error::evil ##teamcity[a]')).toBe(': :error::evil # #teamcity[a]');
+  expect(codeBlock('\u00a0::error::evil')).not.toContain('::error');
+  expect(outsideCode(`${code('')} to ${code('`` <img>')}`)).not.toContain('<img');
+});
+
+test("an object's name stays one word in a command", async () => {
+  const name = "web'; echo $(id) #";
+  const status = { conditions: [condition('Available', false, 0, 'MinimumReplicasUnavailable')] };
+  const deployment = object('Deployment', 'e2e/web', {
+    apiVersion: 'apps/v1',
+    spec: { paused: true, replicas: 1 },
+    status,
+  });
+  const folder = folderWith({
+    'web.json': JSON.stringify({ ...deployment, metadata: { ...deployment.metadata, name } }),
+  });
+  const [, words] = /kubectl (.*)/.exec((await explained(folder)).failures[0].diagnoses[0].fix);
+  expect(execFileSync('sh', ['-c', `printf '%s|' ${words}`]).toString()).toBe(
+    `rollout|resume|deployment/${name}|-n|e2e|`,
+  );
+});

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { inert } from './terminal.ts';
+import { inert, RUNNER_MARKER } from './terminal.ts';
 
 const ZERO_WIDTH_SPACE = '&#8203;';
 
@@ -18,6 +18,8 @@ export function prose(text: string): string {
 
 export function code(text: string): string {
   const line = inert(text);
+  // Two backticks alone would open a span.
+  if (line === '') return '';
   const fence = fenceFor(line, 1);
   return fence.length === 1 ? `\`${line}\`` : `${fence} ${line} ${fence}`;
 }
@@ -27,8 +29,8 @@ export function codeBlock(text: string): string {
   const body = stripVTControlCharacters(text)
     .replace(/\r\n?/g, '\n')
     .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '')
-    .replace(/##(?=\[|vso\[)/gi, '# #')
-    .replace(/^([ \t]*):(?=:)/gm, '$1: ')
+    .replace(RUNNER_MARKER, '# #')
+    .replace(/^([\t\p{Zs}]*):(?=:)/gmu, '$1: ')
     .replace(/^\//gm, ' /');
   const fence = fenceFor(body, 3);
   return `${fence}text\n${body.trimEnd()}\n${fence}`;

@@ -7,6 +7,7 @@ import {
   keyMoments,
   momentText,
   runLine,
+  sharersOf,
   timeOfDay,
   titleOf,
   verdictLine,
@@ -95,14 +96,10 @@ function failureMarkdown(failure: Failure, sharing: readonly Failure[] = []): st
 
 export function renderMarkdown(report: Report): string {
   const { failures, flakes, warnings, run } = report;
+  const sharers = sharersOf(report);
   const sections = failures.flatMap((failure, index) =>
     failure.status === 'failed' && failure.sameCauseAs === undefined
-      ? [
-          failureMarkdown(
-            failure,
-            failures.filter(({ sameCauseAs }) => sameCauseAs === index),
-          ),
-        ]
+      ? [failureMarkdown(failure, sharers.get(index))]
       : [],
   );
   const blocks = [

@@ -1,4 +1,5 @@
 import { formatDuration } from '../../formats/go-duration.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import type { Failure, Moment, Report } from '../schema.ts';
 
 /** What every format says in the same words. */
@@ -26,6 +27,10 @@ export function runLine({ run }: Report): string {
     .filter(Boolean)
     .join(' ');
 }
+
+/** For the index of a failure, the later ones that have the same cause. */
+export const sharersOf = ({ failures }: Report): Map<number | undefined, Failure[]> =>
+  groupBy(failures, ({ sameCauseAs }) => sameCauseAs);
 
 export const titleOf = (failure: Failure): string => failure.test ?? failure.headline;
 

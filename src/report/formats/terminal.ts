@@ -20,15 +20,19 @@ export function paint({ color }: Terminal, style: Style, text: string): string {
   return color && text ? `\u001b[${on}m${text}\u001b[${off}m` : text;
 }
 
+/** GitHub, Azure Pipelines and TeamCity obey these anywhere in a line. */
+export const RUNNER_MARKER = /##(?=(?:vso|teamcity)?\[)/gi;
+
 /**
  * Artifact text as one inert line: no escape sequence, control or direction character, and none of the markers
- * that CI runners take as commands wherever they stand in a line.
+ * that CI runners take as commands.
  */
 export function inert(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ')
-    .replace(/##(?=\[|vso\[)/gi, '# #')
-    .trim();
+    .replace(RUNNER_MARKER, '# #')
+    .trim()
+    .replace(/^::/, ': :');
 }
 
 /** Breaks text at blanks into inert lines. A word longer than the width stays whole, so that it can be copied. */
@@ -51,10 +55,9 @@ export function hanging(terminal: Terminal, label: string, indent: number, text:
 }
 
 /** JSON that parses to the same value, and holds nothing that a terminal or a CI runner would act on. */
-export function inertJson(value: unknown): string {
+export function withInertEscapes(json: string): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, 2).replace(
-    /#(?=#(?:vso)?\[)|[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/gi,
-    escaped,
-  );
+  return json.replace(/#(?=#(?:vso|teamcity)?\[)|[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/gi, escaped);
 }
+
+export const inertJson = (value: unknown): string => withInertEscapes(JSON.stringify(value, null, 2));

@@ -5,6 +5,7 @@ import {
   keyMoments,
   momentText,
   runLine,
+  sharersOf,
   timeOfDay,
   titleOf,
   verdictLine,
@@ -164,15 +165,15 @@ function failureBlocks(screen: Screen, failure: Failure, sharing: readonly Failu
 /** The report for a terminal. Each failure leads with its cause and fix; the proof follows. */
 export function renderText(report: Report, options: TextOptions = {}): string {
   const screen: Screen = { ...PLAIN_TERMINAL, verbose: false, ...options };
-  const real = report.failures.filter(
-    ({ status, sameCauseAs }) => status === 'failed' && (screen.verbose || sameCauseAs === undefined),
-  );
-  const sharing = (failure: Failure): Failure[] =>
-    report.failures.filter(({ sameCauseAs }) => sameCauseAs === report.failures.indexOf(failure));
+  const sharers = sharersOf(report);
+  const isShown = ({ status, sameCauseAs }: Failure): boolean =>
+    status === 'failed' && (screen.verbose || sameCauseAs === undefined);
   const bystanders = report.failures.filter(({ status }) => status === 'interrupted');
   const mark = report.outcome === 'passed' ? `${paint(screen, 'green', '✓')} ` : '';
   const blocks = [
-    ...real.flatMap((failure) => failureBlocks(screen, failure, sharing(failure))),
+    ...report.failures.flatMap((failure, index) =>
+      isShown(failure) ? failureBlocks(screen, failure, sharers.get(index) ?? []) : [],
+    ),
     ...report.flakes.flatMap((flake) => failureBlocks(screen, flake, []).slice(0, screen.verbose ? undefined : 2)),
     rows(
       screen,

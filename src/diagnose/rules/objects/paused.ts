@@ -4,6 +4,7 @@ import type { Resource } from '../../../evidence/objects/resource.ts';
 import { paused } from '../../causes/object.ts';
 import { CLUSTER_API, clusterOf, isClusterApi } from '../../machines.ts';
 import { defineRule } from '../../rule.ts';
+import { shellWord } from '../../wording.ts';
 
 function pauseOn(resource: Resource): Field | undefined {
   const flag = ['spec.paused', 'spec.suspend'].map((path) => resource.field(path)).find(({ value }) => value === true);
@@ -32,7 +33,7 @@ export const pausedRule = defineRule({
         topic: culprit.kind,
         fix:
           culprit.kind === 'Deployment'
-            ? `Resume it: kubectl rollout resume deployment/${culprit.name} -n ${culprit.namespace}`
+            ? `Resume it: kubectl rollout resume ${shellWord(`deployment/${culprit.name}`)} -n ${shellWord(culprit.namespace)}`
             : undefined,
         pace: 'stuck',
       },
