@@ -92,7 +92,7 @@ async function briefOfTest(
   const ended =
     test.startedAt === undefined || test.durationMs === undefined ? undefined : test.startedAt + test.durationMs;
   const end = failure.at ?? ended ?? estimatedEnd;
-  const evidence = run.at(end);
+  const evidence = run.at(end, test.folder);
   const attempt = attemptOf(test, failure, end ?? run.facts.finishedAt ?? Date.now());
   const isBystander = failure.state === 'interrupted';
   const intent = isBystander ? { questions: [] } : await recognise(attempt, evidence, extensions);
@@ -120,7 +120,8 @@ async function briefOfTest(
 }
 
 async function briefOfWait(wait: FailedWait, run: Run): Promise<Brief> {
-  const [window, evidence] = [{ from: wait.startedAt, to: wait.failedAt }, run.at(wait.failedAt)];
+  const window = { from: wait.startedAt, to: wait.failedAt };
+  const evidence = run.at(wait.failedAt, run.folderOf(wait.citation.path));
   return { of: 'wait', wait, window, isTimed: true, intent: await intentOfWait(wait, window, evidence), evidence };
 }
 
@@ -167,12 +168,9 @@ async function jobBesideFailures(
 
 /** Every failure of a run, the first real one first, and flaked attempts too. */
 export async function investigate(run: Run, extensions: Extensions = {}): Promise<Investigation[]> {
-  const tests = run.tests.tests.filter(
-    ({ status, failedThroughSubtest }) => (status === 'failed' || status === 'flaked') && !failedThroughSubtest,
-  );
   const briefs = await Promise.all([
     ...run.waits.map((wait) => briefOfWait(wait, run)),
-    ...tests.map((test) => briefOfTest(test, run, extensions)),
+    ...run.tests.failed.map((test) => briefOfTest(test, run, extensions)),
   ]);
   const found = await Promise.all(
     briefs.filter((brief) => brief !== undefined).map((brief) => conclude(brief, extensions)),

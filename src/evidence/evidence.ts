@@ -22,6 +22,8 @@ export type Job = {
 /** All that a rule may see of one run, as of the moment of one failure. */
 export type Evidence = {
   run: RunFacts;
+  /** Where the source holds several jobs: the folder of the one that this is limited to. */
+  folder?: string;
   job: Job;
   tests: readonly TestResult[];
   objects: Objects;

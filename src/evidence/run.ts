@@ -9,6 +9,7 @@ import type { Files, Warning } from './files.ts';
 import { filesOf } from './files.ts';
 import type { Inventory } from './inventory.ts';
 import { takeInventory } from './inventory.ts';
+import { type FolderOf, jobFolders } from './job-folders.ts';
 import { logStore } from './logs/log-store.ts';
 import { objectIndex } from './objects/object-index.ts';
 import type { CollectedKinds } from './objects/object-view.ts';
@@ -24,8 +25,9 @@ export type Run = {
   waits: FailedWait[];
   /** When `collect` took the dump. */
   collectedAt?: number;
-  /** The evidence as of a moment, or with none, as last seen. */
-  at(time?: number): Evidence;
+  folderOf: FolderOf;
+  /** The evidence as of a moment, or with none, as last seen. With a job's folder, other jobs' files are left out. */
+  at(time?: number, folder?: string): Evidence;
   warnings(): Warning[];
 };
 
@@ -51,15 +53,19 @@ async function parseEach<Parsed>(
   });
 }
 
-async function readCollectedKinds({ collectedKinds }: Inventory, files: Files): Promise<CollectedKinds[]> {
+async function readCollectedKinds(
+  { collectedKinds }: Inventory,
+  files: Files,
+): Promise<(CollectedKinds & { path: string })[]> {
   const lists = collectedKinds.map(({ path, dump }) =>
-    parseEach([path], files, (_, text): CollectedKinds => {
+    parseEach([path], files, (_, text): CollectedKinds & { path: string } => {
       const { kinds, namespaces, at } = JSON.parse(text) as {
         at: string;
         kinds: { kind: string }[];
         namespaces: string[] | null;
       };
       return {
+        path,
         dump,
         kinds: kinds.map(({ kind }) => kind),
         namespaces: namespaces?.map(String),
@@ -70,11 +76,11 @@ async function readCollectedKinds({ collectedKinds }: Inventory, files: Files): 
   return (await Promise.all(lists)).flat();
 }
 
-async function readTestRun({ tests, plainText }: Inventory, files: Files): Promise<TestRun> {
+async function readTestRun({ tests, plainText }: Inventory, files: Files, folderOf: FolderOf): Promise<TestRun> {
   const sure = await readAll(tests, files);
-  const run = await readTests(sure, files.warn);
+  const run = await readTests(sure, files.warn, folderOf);
   if (run.found || plainText.length === 0) return run;
-  return readTests([...sure, ...(await readAll(plainText, files))], files.warn);
+  return readTests([...sure, ...(await readAll(plainText, files))], files.warn, folderOf);
 }
 
 const withoutGaps = (facts: RunFacts = {}): RunFacts =>
@@ -83,8 +89,9 @@ const withoutGaps = (facts: RunFacts = {}): RunFacts =>
 export async function loadRun(source: Source): Promise<Run> {
   const files = filesOf(source);
   const inventory = await takeInventory(source.paths, files);
+  const folderOf = jobFolders(inventory);
   const [tests, metadata, waits, collected] = await Promise.all([
-    readTestRun(inventory, files),
+    readTestRun(inventory, files, folderOf),
     readAll(inventory.runMetadata, files),
     parseEach(inventory.waits, files, parseFailedWait),
     readCollectedKinds(inventory, files),
@@ -92,18 +99,24 @@ export async function loadRun(source: Source): Promise<Run> {
   const { run: prow, podTrouble, cloneFailure } = readProwMetadata(metadata, files.warn);
   const facts = { ...withoutGaps(source.run), ...withoutGaps(prow) };
   const job = { logs: () => tests.jobLogs, podTrouble, cloneFailure, suiteFailures: tests.suiteFailures };
-  const quoted = quotedBy(tests.tests);
-  const printed = quoted.map(asIndexedFile);
-  const text = async (path: string): Promise<string | undefined> =>
-    printed.some((file) => file.path === path) ? '' : files.text(path);
-  const index = objectIndex([...inventory.objects, ...printed], { ...files, text });
-  const eventsOf = eventStore(inventory.eventLogs, files);
-  const logsNear = logStore(withNodeNames(inventory.logs, quoted), files);
 
-  const at = memoised((time: number | undefined): Evidence => {
-    const objects = objectsAt(index, collected, time ?? Number.POSITIVE_INFINITY);
-    const logs = logsNear(time ?? facts.startedAt ?? facts.finishedAt ?? Date.now());
-    return { run: facts, job, tests: tests.tests, objects, events: eventsOf(objects), logs };
+  const ofJob = memoised((folder: string | undefined): ((time?: number) => Evidence) => {
+    const isOwn = (path = ''): boolean => folder === undefined || (folderOf(path) ?? folder) === folder;
+    const own = <File extends { path: string }>(all: File[]): File[] => all.filter(({ path }) => isOwn(path));
+    const quoted = quotedBy(tests.failed.filter((test) => folder === undefined || test.folder === folder));
+    const printed = quoted.map(asIndexedFile);
+    const text = async (path: string): Promise<string | undefined> =>
+      printed.some((file) => file.path === path) ? '' : files.text(path);
+    const index = objectIndex([...own(inventory.objects), ...printed], { ...files, text });
+    const eventsOf = eventStore(own(inventory.eventLogs), files);
+    const logsNear = logStore(withNodeNames(own(inventory.logs), quoted), files);
+    const alongside = tests.tests.filter(({ steps }) => isOwn(steps[0]?.citation.path));
+    return memoised((time: number | undefined): Evidence => {
+      const objects = objectsAt(index, own(collected), time ?? Number.POSITIVE_INFINITY);
+      const logs = logsNear(time ?? facts.startedAt ?? facts.finishedAt ?? Date.now());
+      return { run: facts, folder, job, tests: alongside, objects, events: eventsOf(objects), logs };
+    });
   });
-  return { facts, tests, waits, collectedAt: collected[0]?.at, at, warnings: files.warnings };
+  const at = (time?: number, folder?: string): Evidence => ofJob(folder)(time);
+  return { facts, tests, waits, collectedAt: collected[0]?.at, folderOf, at, warnings: files.warnings };
 }

@@ -100,6 +100,7 @@ export function failureOf(investigation: Investigation, cite: Cite): Failure {
         : attempt?.failure.state === 'interrupted'
           ? 'interrupted'
           : 'failed',
+    folder: investigation.evidence.folder,
     phase: attempt?.failure.phase,
     location: attempt?.failure.location,
     failedAt: isTimed ? iso(window.to) : undefined,

@@ -85,6 +85,7 @@ const failure = z.object({
   message: z.string(),
   headline: z.string().describe('The one line of the message that says most'),
   status: z.enum(['failed', 'flaked', 'interrupted']),
+  folder: z.string().optional().describe('Where the source holds several jobs: the folder of the one that failed so'),
   phase: z.string().optional().describe('The Ginkgo node, such as It or AfterEach'),
   location: z.string().optional(),
   failedAt: time.optional(),

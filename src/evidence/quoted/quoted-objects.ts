@@ -64,7 +64,6 @@ function recordsOf(test: TestResult): ObjectRecord[] {
 
 export function quotedBy(tests: readonly TestResult[]): Quoted[] {
   return tests
-    .filter(({ failures, failedThroughSubtest }) => failures.length > 0 && !failedThroughSubtest)
     .slice(0, MOST_TESTS)
     .map(
       (test): Quoted => ({

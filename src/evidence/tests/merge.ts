@@ -4,22 +4,24 @@ import type { TestResult } from '../../formats/tests/test-result.ts';
 import type { TestFormat } from './recognise.ts';
 
 /** `format` tells reports that spell names alike from those that may not. */
-export type FileReport = TestReport & { path: string; format: TestFormat };
+export type FileReport = TestReport & { path: string; format: TestFormat; isRerun?: boolean };
 
-type Sighting = { test: TestResult; report: FileReport };
+export type Sighting = { test: TestResult; report: FileReport };
 /** One test, as each report saw it. */
-type Sightings = [Sighting, ...Sighting[]];
+export type Sightings = [Sighting, ...Sighting[]];
 
 const MASK = '***';
 
-/** One result for each test, however many reports hold it. */
-export function mergeTests(reports: FileReport[]): TestResult[] {
+/** One result for each test, however many reports hold it, and what it was made from. */
+export function mergeTests(reports: FileReport[]): Map<TestResult, Sightings> {
   const wrappers = reports.flatMap((report) => report.wrappers ?? []);
   const isWrapper = (test: TestResult): boolean =>
     wrappers.some(({ name, suite }) => name === test.name && sameSuite(suite, test.suite));
   const groups = grouped(reports).filter(([{ test }]) => !isWrapper(test));
-  const reruns = rerunsAmong(groups);
-  return withoutNamelessCopies(groups.map((sightings) => combined(sightings, reruns)));
+  for (const report of rerunsAmong(groups)) report.isRerun = true;
+  const merged = new Map(groups.map((sightings) => [combined(sightings), sightings]));
+  for (const copy of namelessCopies([...merged.keys()])) merged.delete(copy);
+  return merged;
 }
 
 /** gotestsum shortens a package to its last folders, and a bare test binary prints none. */
@@ -119,7 +121,7 @@ function rerunsAmong(groups: Sightings[]): Set<FileReport> {
   return reruns;
 }
 
-function combined(sightings: Sightings, reruns: Set<FileReport>): TestResult {
+export function combined(sightings: Sightings): TestResult {
   if (sightings.length === 1) return sightings[0].test;
   const ran = sightings.filter(({ test }) => test.status !== 'skipped');
   const failed = ran.filter(({ test }) => hasFailed(test));
@@ -136,9 +138,7 @@ function combined(sightings: Sightings, reruns: Set<FileReport>): TestResult {
       best.test.output.length > 0 ? best.test.output : (others.find(({ output }) => output.length > 0)?.output ?? []),
   };
   if (others.some(({ status }) => status === 'flaked')) return { ...test, status: 'flaked' };
-  const retry = ran.find(
-    (one) => one.test.status === 'passed' && reruns.has(one.report) && isLater(one, best, sightings),
-  );
+  const retry = ran.find((one) => one.test.status === 'passed' && one.report.isRerun && isLater(one, best, sightings));
   return retry && test.status === 'failed' ? afterRetry(test, retry.test) : test;
 }
 
@@ -173,8 +173,8 @@ function isRicher(a: TestResult, b: TestResult): boolean {
 }
 
 /** A pasted failure is a copy when another test failed with the same words, or at the same place and time. */
-function withoutNamelessCopies(tests: TestResult[]): TestResult[] {
-  if (!tests.some(({ name }) => name === null)) return tests;
+function namelessCopies(tests: TestResult[]): TestResult[] {
+  if (!tests.some(({ name }) => name === null)) return [];
   const keysOf = ({ failures }: TestResult): string[] =>
     failures.map(({ message, location, at }) => (at === undefined ? squeezed(message) : `${location} ${at}`));
   const known = new Set<string>();
@@ -184,9 +184,9 @@ function withoutNamelessCopies(tests: TestResult[]): TestResult[] {
   };
   for (const test of tests) if (test.name !== null) remember(test);
   return tests.filter((test) => {
-    if (test.name !== null) return true;
+    if (test.name !== null) return false;
     const isCopy = known.has(keysOf(test)[0] ?? '');
     remember(test);
-    return !isCopy;
+    return isCopy;
   });
 }

@@ -9,9 +9,11 @@ import { readGotestsum } from '../../formats/tests/go/gotestsum.ts';
 import { readJUnit } from '../../formats/tests/junit/junit.ts';
 import { hasTooManyLines, TOO_MANY_LINES } from '../../formats/tests/line-limit.ts';
 import { cite, type Line, withoutColour } from '../../formats/tests/lines.ts';
-import type { Counts, SuiteFailure, TestReport } from '../../formats/tests/test-report.ts';
+import { type Counts, hasFailed, type SuiteFailure, type TestReport } from '../../formats/tests/test-report.ts';
 import type { TestResult } from '../../formats/tests/test-result.ts';
+import type { FolderOf } from '../job-folders.ts';
 import { countTests } from './counts.ts';
+import { executionsOf } from './executions.ts';
 import { type FileReport, fullName, mergeTests } from './merge.ts';
 import { RUNNER_OUTPUT, type TestFormat, unwrapped } from './recognise.ts';
 import { withRoles } from './roles.ts';
@@ -21,6 +23,8 @@ export type JobLog = { path: string; readonly lines: Citation[] };
 export type TestRun = {
   /** The first real failure first, then cleanup failures, bystanders, flakes, Go parents and the rest. */
   tests: TestResult[];
+  /** The failed and flaked ones to explain, in that order. One that failed in several jobs is there for each. */
+  failed: TestResult[];
   /** Includes tests that a runner counted without naming them. */
   counts: Counts;
   /** Whether there was any test result at all. */
@@ -40,7 +44,7 @@ type Warn = (path: string, message: string) => void;
 const FORMATS: TestFormat[] = ['ginkgo-json', 'xml', 'console'];
 
 /** The tests of one run. Files are recognised by content, and a test in several of them counts once. */
-export async function readTests(files: TextFile[], warn: Warn): Promise<TestRun> {
+export async function readTests(files: TextFile[], warn: Warn, folderOf: FolderOf = () => undefined): Promise<TestRun> {
   const jobLogs: JobLog[] = [];
   const reports = files
     .flatMap(({ path, text: saved }): FileReport[] => {
@@ -55,12 +59,19 @@ export async function readTests(files: TextFile[], warn: Warn): Promise<TestRun>
     })
     .sort((a, b) => FORMATS.indexOf(a.format) - FORMATS.indexOf(b.format));
   applyZones(reports);
-  const tests = withRoles(mergeTests(reports));
+  const merged = mergeTests(reports);
+  const failed = [...merged.keys()].filter(hasFailed).flatMap((test) => {
+    const executions = executionsOf(test, merged.get(test) ?? [], folderOf);
+    // A pass in one job is no retry of a failure in another.
+    if (executions.some(({ status }) => status === 'failed')) test.status = 'failed';
+    return executions;
+  });
+  const tests = withRoles([...merged.keys()]);
   const counts = countTests(
     tests,
     reports.flatMap(({ summaries = [] }) => summaries),
   );
-  makeReadable(tests);
+  makeReadable([...new Set([...tests, ...failed])]);
 
   const verdicts = reports.flatMap((report) => report.verdicts ?? []);
   const failures = reports.flatMap((report) => report.suiteFailures ?? []);
@@ -68,6 +79,7 @@ export async function readTests(files: TextFile[], warn: Warn): Promise<TestRun>
   const recovered = counts.flaked > 0 && counts.failed === 0 && suiteFailures.length === 0;
   return {
     tests,
+    failed: withRoles(failed).filter(({ failedThroughSubtest }) => !failedThroughSubtest),
     counts,
     found: Object.values(counts).some((count) => count > 0) || verdicts.includes(true),
     suiteFailures,

@@ -18,6 +18,8 @@ export type TestResult = {
   failures: TestFailure[];
   /** What the test printed, a line each, without colour or CI prefix. Kept for failed and flaked tests only. */
   output: Citation[];
+  /** Where a source holds several jobs: the folder of the one in which this failure happened. */
+  folder?: string;
   /** A Go parent that failed only because a subtest did. It counts, but is not explained. */
   failedThroughSubtest?: boolean;
   /** For a failed test: it failed by itself, only in its teardown, or because the run was stopped around it. */

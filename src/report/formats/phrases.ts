@@ -32,7 +32,8 @@ export function runLine({ run }: Report): string {
 export const sharersOf = ({ failures }: Report): Map<number | undefined, Failure[]> =>
   groupBy(failures, ({ sameCauseAs }) => sameCauseAs);
 
-export const titleOf = (failure: Failure): string => failure.test ?? failure.headline;
+export const titleOf = (failure: Failure): string =>
+  `${failure.test ?? failure.headline}${failure.folder ? ` (in ${failure.folder})` : ''}`;
 
 /** `In AfterEach, after waiting 30m00s, at cluster_helpers.go:180` */
 export function whereLine({ phase, wait, location, status }: Failure): string {
