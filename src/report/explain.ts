@@ -32,6 +32,13 @@ export type ExplainedRun = {
   run: Run;
 };
 
+/** An unset variable or a wrong path must not read as a run in which nothing was wrong. */
+function refuseEmpty({ name, paths, size, warnings, run }: Source): void {
+  if (name === '-' && size?.('-') === 0)
+    throw new InputError('Nothing came on stdin. Name a run, or pipe a failure in.');
+  if (paths.length + warnings.length === 0 && !run) throw new InputError(`${name} holds no files.`);
+}
+
 /** Uses a source, and closes it afterwards if it was opened for this. */
 export async function withSource<Result>(
   source: string | Source,
@@ -41,6 +48,7 @@ export async function withSource<Result>(
   if (typeof source !== 'string') return use(source);
   const opened = await openSource(source, options);
   try {
+    refuseEmpty(opened);
     return await use(opened);
   } finally {
     await opened.close();

@@ -52,6 +52,12 @@ describe('the terminal report', () => {
   });
 });
 
+test('an empty folder or stdin is refused, since it is more likely a mistake than a clean run', () => {
+  const refusal = (text) => ({ status: 2, stdout: '', stderr: expect.stringContaining(text) });
+  expect(flaketrace(['explain'])).toMatchObject(refusal('Nothing came on stdin'));
+  expect(flaketrace(['explain', folderWith({})])).toMatchObject(refusal('holds no files'));
+});
+
 test('pasted text is read from stdin, and cited as -', () => {
   const input = timedOut('', {
     body: 'Expected success, but got an error:\n    <*errors.errorString | 0xc0>: \n    admission webhook "v.example.com" denied the request: no',
