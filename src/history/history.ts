@@ -15,8 +15,8 @@ import type { Filter } from './groups/filter.ts';
 import { openGroupedStore } from './groups/grouped-store.ts';
 import type { Group, GroupList } from './groups/list.ts';
 import { listGroups } from './groups/list.ts';
-import type { Grid, RunFilter, StoredRun } from './runs.ts';
-import { listStoredRuns, readGrid, readReports } from './runs.ts';
+import type { Grid, RunFilter, RunTotals, StoredRun } from './runs.ts';
+import { countRuns, listStoredRuns, readGrid, readReports } from './runs.ts';
 
 /** A store as it was at the first question. Every answer is plain data, with times in epoch milliseconds. */
 export type History = {
@@ -30,6 +30,7 @@ export type History = {
   /** Writes to GitHub. */
   postIssue(id: string, options: Question & PostOptions): Promise<Posted>;
   runs(filter?: RunFilter): Promise<StoredRun[]>;
+  countRuns(filter?: Omit<RunFilter, 'limit'>): Promise<RunTotals>;
   grid(filter?: RunFilter & Pick<Filter, 'test'>): Promise<Grid>;
   /** `run` is a key from `runs`, `grid` or a group's trials. */
   report(run: string): Promise<Report | undefined>;
@@ -55,6 +56,7 @@ export async function openHistory(
       return (await import('./github/post.ts')).postIssue(answers.group, issueTextOf(answers), post);
     },
     runs: (filter) => listStoredRuns(grouped, filter),
+    countRuns: (filter) => countRuns(grouped, filter),
     grid: (filter) => readGrid(grouped, filter),
     report: async (run) => (await readReports(grouped, [run])).get(run),
     reports: (runs) => readReports(grouped, runs),

@@ -45,6 +45,15 @@ export function listStoredRuns(store: GroupedStore, filter: RunFilter = {}): Pro
     WHERE ${runCondition(filter)} ORDER BY started_at DESC, run LIMIT ${Math.trunc(Math.min(filter.limit ?? 1e9, 1e9))}`);
 }
 
+export type RunTotals = { runs: number; failedRuns: number; from?: number; to?: number };
+
+export async function countRuns(store: GroupedStore, filter: RunFilter = {}): Promise<RunTotals> {
+  const [totals = { runs: 0, failedRuns: 0 }] = await store.query<RunTotals>(`
+    SELECT count(*) AS runs, count(*) FILTER (status = 'failed') AS "failedRuns", min(started_at) AS "from", max(started_at) AS "to"
+    FROM runs WHERE ${runCondition(filter)}`);
+  return totals;
+}
+
 /** Tests by runs, for the newest 100 runs unless `limit` says otherwise. */
 export async function readGrid(store: GroupedStore, filter: RunFilter & Pick<Filter, 'test'> = {}): Promise<Grid> {
   const runs = await listStoredRuns(store, { ...filter, limit: filter.limit ?? 100 });

@@ -92,7 +92,10 @@ export function addHistoryTools(server: McpServer, store: string, config?: Confi
     'Stored runs, the newest first, each with the groups of its failures.',
     { ...ofRuns, ...paging },
     ({ offset, limit, ...asked }) =>
-      ask(async (history) => pageOf(await history.runs(filterOf(asked)), { offset, limit })),
+      ask(async (history) => {
+        const runs = await history.runs({ ...filterOf(asked), limit: offset + limit });
+        return fitted(runs.slice(offset), offset, (await history.countRuns(filterOf(asked))).runs);
+      }),
   );
   addTool(
     server,

@@ -12,7 +12,7 @@ export type { History } from '../history/history.ts';
 export { findFiledIssues, openHistory } from '../history/history.ts';
 export type { IngestOptions, IngestSummary } from '../history/ingest/ingest.ts';
 export { ingest } from '../history/ingest/ingest.ts';
-export type { Grid, RunFilter, StoredRun } from '../history/runs.ts';
+export type { Grid, RunFilter, RunTotals, StoredRun } from '../history/runs.ts';
 export { addHistory } from '../history/seen-before.ts';
 export { signatureOf } from '../history/signature/signature.ts';
 export type { Rate } from '../history/statistics/counts.ts';

@@ -1,10 +1,12 @@
 import { groupBy } from '../../formats/group-by.ts';
+import type { RunTotals } from '../runs.ts';
+import { countRuns } from '../runs.ts';
 import { titleOf } from '../signature/signature.ts';
 import type { Rate } from '../statistics/counts.ts';
 import { rateOf } from '../statistics/counts.ts';
 import { literals } from '../store/database.ts';
 import type { Filter } from './filter.ts';
-import { failureCondition, runCondition } from './filter.ts';
+import { failureCondition } from './filter.ts';
 import type { GroupedStore } from './grouped-store.ts';
 import { trialsOf } from './grouped-store.ts';
 import type { JobRecord, Standing } from './standing.ts';
@@ -38,7 +40,7 @@ export type GroupList = {
   /** The costliest first. */
   groups: Group[];
   /** Of all that the filter lets through, whatever the limit. */
-  total: { groups: number; runs: number; failedRuns: number; from?: number; to?: number };
+  total: RunTotals & { groups: number };
 };
 
 type Ranked = Pick<Group, 'id' | 'failures' | 'lostMs' | 'firstSeen' | 'lastSeen'> & { groups: number };
@@ -122,12 +124,9 @@ export async function listGroups(
     FROM ${trials ?? trialsOf(ids, filter)}
     JOIN (SELECT unnest(${literals(ids)}) AS group_id, unnest([${ranked.map((group) => group.lastSeen)}]::BIGINT[]) AS last_seen) USING (group_id)
     GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`);
-  const [runs] = await store.query<Omit<GroupList['total'], 'groups'>>(`
-    SELECT count(*) AS runs, count(*) FILTER (status = 'failed') AS "failedRuns", min(started_at) AS "from", max(started_at) AS "to"
-    FROM runs WHERE ${runCondition(filter)}`);
   const [membersOf, jobsOf] = [groupBy(members, ({ id }) => id), groupBy(jobs, ({ id }) => id)];
   return {
     groups: ranked.map((group) => groupOf(store, group, membersOf.get(group.id) ?? [], jobsOf.get(group.id) ?? [])),
-    total: { groups: ranked[0]?.groups ?? 0, runs: 0, failedRuns: 0, ...runs },
+    total: { groups: ranked[0]?.groups ?? 0, ...(await countRuns(store, filter)) },
   };
 }
