@@ -28,11 +28,24 @@ export function timeCommands(commands, rounds = 5) {
   return commands.map((_, index) => median(times.map((round) => round[index])));
 }
 
+/** The median time in ms of a call in this process, after a first call that does not count. */
+export async function timeCall(call, rounds = 3) {
+  const times = [];
+  while (times.length <= rounds) {
+    const started = performance.now();
+    await call();
+    times.push(performance.now() - started);
+  }
+  return median(times.slice(1));
+}
+
 /** Runs Node.js with these arguments, and gives its output and peak resident memory in MB. */
 export function peakMemory(args) {
   const file = join(scratchFolder(), 'peak');
-  const probe = `import { writeFileSync } from 'node:fs';
-    process.on('exit', () => writeFileSync(${JSON.stringify(file)}, String(process.resourceUsage().maxRSS)));`;
+  // On Linux, maxRSS starts at the size of the process that spawned it.
+  const probe = `import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+    const own = () => existsSync('/proc/self/status') && /VmHWM:\\s*(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1];
+    process.on('exit', () => writeFileSync(${JSON.stringify(file)}, String(own() || process.resourceUsage().maxRSS)));`;
   const { stdout } = run([process.execPath, '--import', `data:text/javascript,${encodeURIComponent(probe)}`, ...args]);
   return { stdout, megabytes: Number(readFileSync(file, 'utf8')) / 1024 };
 }
@@ -66,3 +79,33 @@ export function report(rows) {
     );
   }
 }
+
+export const duration = (ms) => (ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`);
+
+/** A row for a time against its baseline's. */
+export const against = (name, ms, baseline, baselineMs, target) => ({
+  name,
+  measured: duration(ms),
+  baseline: `${baseline}: ${duration(baselineMs)}`,
+  ratio: ms / baselineMs,
+  target,
+});
+
+/** A row for the time on an input against the time on a tenth of it, and for the memory if that is known. */
+export function growth([tenth, whole], [tenthMegabytes, megabytes] = []) {
+  const row = against('  growth for ten times the input', whole, 'a tenth', tenth, 'at most 10×');
+  const memory = megabytes && `${megabytes.toFixed(0)} MB, ${(megabytes / tenthMegabytes).toFixed(1)}×`;
+  return { ...row, measured: memory ?? '' };
+}
+
+/** The time and peak memory of one run of Node.js with these arguments. */
+export function timeOnce(args) {
+  const started = performance.now();
+  return { ...peakMemory(args), ms: performance.now() - started };
+}
+
+export const growthOf = (runs) =>
+  growth(
+    runs.map(({ ms }) => ms),
+    runs.map(({ megabytes }) => megabytes),
+  );
