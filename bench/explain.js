@@ -20,9 +20,10 @@ const ordinary = [
 const commands = [
   node('-e', '0'),
   node(CLI, '--help'),
+  node(CLI, 'causes'),
   ...ordinary.map((id) => node(...explaining(join(runs, 'cases', id)))),
 ];
-const [start, help, ...times] = timeCommands(commands, 15);
+const [start, help, causes, ...times] = timeCommands(commands, 15);
 const againstStart = (name, time, target) => ({
   name,
   measured: ms(time),
@@ -32,6 +33,7 @@ const againstStart = (name, time, target) => ({
 });
 report([
   againstStart('--help', help, 'at most 3×'),
+  againstStart('causes', causes),
   ...times.map((time, index) => againstStart(`explain ${ordinary[index]}`, time, 'under 8×')),
 ]);
 

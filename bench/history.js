@@ -1,76 +1,119 @@
-// `ingest` on one core and on two, and `flakes` on 10 million results against a bare DuckDB query.
+// `flakes`, `issue` and the library on stores of three sizes, and `ingest` on one core and on two.
+// Arguments choose among its parts: flakes, library, ingest.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { DuckDBInstance } from '@duckdb/node-api';
-import { CLI, dataSet, ENV, peakMemory, report, scratchFolder, timeCommands } from './measure.js';
+import { addHistory, ingest, openHistory } from '../dist/history.js';
+import { explain } from '../dist/index.js';
+import { EXAMPLES, junitRuns, largeStore, smallStore } from './large-history.js';
+import {
+  against,
+  CLI,
+  dataSet,
+  duration,
+  ENV,
+  growth,
+  growthOf,
+  peakMemory,
+  report,
+  scratchFolder,
+  timeCall,
+  timeCommands,
+  timeOnce,
+} from './measure.js';
 
-const [RESULTS, TESTS_IN_A_RUN, FILES, JOBS] = [10_000_000, 100, 20, 50];
-// Each thread compiles the code for itself, which takes seconds, so a second core pays more on more runs.
+const RESULTS = 10_000_000;
+// Each thread compiles the code for itself, so a second core pays more on more runs.
 const [FEW_COPIES, MANY_COPIES] = [30, 120];
+const EXAMPLE = join(EXAMPLES, 'slow-cni-pull');
 const bytesIn = (store) => readdirSync(store).reduce((sum, name) => sum + statSync(join(store, name)).size, 0);
-const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
-const example = fileURLToPath(new URL('../examples/slow-cni-pull', import.meta.url));
+const node = (args) => [process.execPath, ...args];
 
-/** Constructed: 50 jobs share 1,000 tests, 1% of results fail in 3,000 groups, and a fifth of them have a timed wait. */
-async function largeStore(results) {
-  const [seed, store] = [join(scratchFolder(), 'store'), scratchFolder()];
-  peakMemory([CLI, 'ingest', example, '--store', seed]);
-  cpSync(join(seed, 'flaketrace-store.json'), join(store, 'flaketrace-store.json'));
+const bareGroupBy = (store) => [
+  '--input-type=module',
+  '-e',
+  `const { DuckDBInstance } = await import('${import.meta.resolve('@duckdb/node-api')}');
   const database = await (await DuckDBInstance.create()).connect();
-  const runs = results / TESTS_IN_A_RUN / FILES;
-  for (let file = 0; file < FILES; file++) {
-    await database.run(`COPY (
-      WITH r AS (SELECT n, 'prow/job-' || n % ${JOBS} || '/' || n AS run, (hash(n) >> 1)::BIGINT AS ingest FROM range(${file * runs}, ${(file + 1) * runs}) t(n)),
-      t AS (SELECT run, ingest, k, n % 10 * 100 + k AS number, hash(n * 1000 + k) % 100 = 0 AS failed, 60000 + (hash(n, k) % 9000)::BIGINT AS duration_ms, n,
-        'When testing feature ' || number || ' of the workload cluster it should become ready' AS test FROM r, range(${TESTS_IN_A_RUN}) u(k)),
-      f AS (SELECT *, 'the controller of kind ' || (number * 3 + n // 10 % 3) // (1 + 20 * (k < 20)::INT) || ' refused the request' AS signature FROM t WHERE failed)
-      FROM (
-        (FROM '${seed}/*.parquet' LIMIT 0)
-        UNION ALL BY NAME SELECT 'run' AS kind, run, ingest, 1 AS ingested_at, 'job-' || n % ${JOBS} AS job, n::VARCHAR AS run_id, 'failed' AS status,
-          ['main', 'release-1.9'][n % ${JOBS} % 4 // 3 + 1] AS branch, sha1((n // 500)::VARCHAR) AS "commit", 1760000000000 + n * 60000 AS started_at,
-          3600000 AS duration_ms, true AS lists_passes, MAP(['kubelet', 'containerd'], ['v1.3' || n % 3 || '.0', '2.0.' || n // 20000]) AS versions FROM r
-        UNION ALL BY NAME SELECT 'result' AS kind, run, ingest, test, if(failed, 'failed', 'passed') AS status, duration_ms FROM t
-        UNION ALL BY NAME SELECT 'step' AS kind, run, ingest, test, 'Waiting for the Cluster' AS step, duration_ms FROM t WHERE k % 5 = 0 AND NOT failed
-        UNION ALL BY NAME SELECT 'failure' AS kind, run, ingest, test, 'failed' AS status, duration_ms, signature, sha1(signature)[:10] AS signature_id,
-          signature || repeat(chr(10) || sha1(run), 25) AS message FROM f)
-      ORDER BY kind, ingest) TO '${store}/runs-${file}.parquet' (COMPRESSION zstd)`);
-  }
-  return store;
+  (await database.runAndReadAll("SELECT test, status, count(*) FROM '${store}/*.parquet' GROUP BY ALL")).getRows();`,
+];
+
+let made;
+/** The examples, then 1 and 10 million results. Each comes with its costliest group. */
+async function stores() {
+  made ??= [smallStore(), await largeStore(RESULTS / 10), await largeStore(RESULTS)].map((store) => ({
+    store,
+    id: JSON.parse(peakMemory([CLI, 'flakes', '--store', store, '--format', 'json']).stdout).groups[0].id,
+  }));
+  return made;
 }
 
+const COMMANDS = {
+  flakes: () => ['flakes'],
+  'flakes <id>': (id) => ['flakes', id],
+  'flakes --format markdown': () => ['flakes', '--format', 'markdown'],
+  'issue <id>': (id) => ['issue', id],
+  'explain --store': () => ['explain', EXAMPLE],
+};
+
 async function benchFlakes() {
-  const [store, tenth] = [await largeStore(RESULTS), await largeStore(RESULTS / 10)];
-  const groupBy = `const { DuckDBInstance } = await import('${import.meta.resolve('@duckdb/node-api')}');
-    const database = await (await DuckDBInstance.create()).connect();
-    (await database.runAndReadAll("SELECT test, status, count(*) FROM '${store}/*.parquet' GROUP BY ALL")).getRows();`;
-  const flakes = [CLI, 'flakes', '--store', store];
-  const { stdout, megabytes } = peakMemory([...flakes, '--format', 'json']);
-  const commands = [
-    ['--input-type=module', '-e', groupBy],
-    flakes,
-    [...flakes, JSON.parse(stdout).groups[0].id],
-    [CLI, 'flakes', '--store', tenth],
-  ];
-  const [bare, list, one, small] = timeCommands(
-    commands.map((args) => [process.execPath, ...args]),
-    3,
-  );
-  const baseline = `DuckDB group-by: ${seconds(bare)}`;
+  const sizes = await stores();
+  const [small, , large] = sizes;
+  for (const [name, argsFor] of Object.entries(COMMANDS)) {
+    const commands = sizes.map(({ store, id }) => [CLI, ...argsFor(id), '--store', store]);
+    const [bareSmall, bare, onSmall, tenth, whole] = timeCommands(
+      [bareGroupBy(small.store), bareGroupBy(large.store), ...commands].map(node),
+      3,
+    );
+    report([
+      against(`${name}, 5 runs`, onSmall, 'DuckDB group-by', bareSmall),
+      against(
+        `${name}, 10 million results`,
+        whole,
+        'DuckDB group-by',
+        bare,
+        name === 'flakes' ? 'at most 3×' : undefined,
+      ),
+      growth(
+        [tenth, whole],
+        commands.slice(1).map((args) => peakMemory(args).megabytes),
+      ),
+    ]);
+  }
   report([
-    { name: 'flakes, 10 million results', measured: seconds(list), baseline, ratio: list / bare, target: 'at most 3×' },
-    { name: 'flakes <id>, 10 million results', measured: seconds(one), baseline, ratio: one / bare },
-    {
-      name: 'flakes, ten times the results',
-      measured: seconds(list),
-      baseline: `1 million: ${seconds(small)}`,
-      ratio: list / small,
-      target: 'at most 10×',
-    },
-    { name: 'the store, for one constructed result', measured: `${(bytesIn(store) / RESULTS).toFixed(1)} bytes` },
-    { name: 'flakes, 10 million results: memory', measured: `${megabytes.toFixed(0)} MB` },
+    { name: 'the store, for one constructed result', measured: `${(bytesIn(large.store) / RESULTS).toFixed(1)} bytes` },
   ]);
+}
+
+async function benchLibrary() {
+  const explained = await explain(EXAMPLE);
+  const calls = {
+    groups: ({ history }) => history.groups({ limit: 20 }),
+    group: ({ history, id }) => history.group(id),
+    issue: ({ history, id }) => history.issue(id),
+    waits: ({ history }) => history.waits(),
+    changes: ({ history, newest }) =>
+      history.changes({ since: newest.startedAt - 86_400_000, until: newest.startedAt }),
+    runs: ({ history }) => history.runs({ limit: 100 }),
+    grid: ({ history }) => history.grid(),
+    report: ({ history, newest }) => history.report(newest.run),
+    addHistory: ({ store }) => addHistory(explained, store),
+  };
+  const sizes = [];
+  for (const size of await stores()) {
+    const history = await openHistory(size.store);
+    const [bare] = timeCommands([node(bareGroupBy(size.store))], 3);
+    sizes.push({ ...size, history, bare, newest: (await history.runs({ limit: 1 }))[0] });
+  }
+  for (const [name, call] of Object.entries(calls)) {
+    const times = [];
+    for (const size of sizes) times.push(await timeCall(() => call(size)));
+    report([
+      against(`library: ${name}, 5 runs`, times[0], 'DuckDB group-by', sizes[0].bare),
+      against(`library: ${name}, 10 million results`, times[2], 'DuckDB group-by', sizes[2].bare),
+      growth(times.slice(1)),
+    ]);
+  }
+  for (const { history } of sizes) history.close();
 }
 
 function benchIngest(copies) {
@@ -78,10 +121,10 @@ function benchIngest(copies) {
   const names = readdirSync(cases).filter((name) => /^(capi|node)-/.test(name));
   const runs = names.length * copies;
   for (let at = 0; at < runs; at++) symlinkSync(join(cases, names[at % names.length]), join(folder, `run-${at}`));
-  const ingest = [CLI, 'ingest', folder, '--store', store];
+  const command = [CLI, 'ingest', folder, '--store', store];
   const timeOn = (cores) => {
     const started = performance.now();
-    execFileSync('taskset', ['-c', cores, process.execPath, ...ingest], { env: ENV, stdio: 'ignore' });
+    execFileSync('taskset', ['-c', cores, process.execPath, ...command], { env: ENV, stdio: 'ignore' });
     return performance.now() - started;
   };
   const one = timeOn('0');
@@ -90,16 +133,16 @@ function benchIngest(copies) {
   report([
     {
       name: `ingest, ${runs} real runs, two cores`,
-      measured: seconds(two),
-      baseline: `one core: ${seconds(one)}`,
+      measured: duration(two),
+      baseline: `one core: ${duration(one)}`,
       ratio: one / two,
       target: 'at least 1.7× as fast',
     },
     { name: `ingest, one of ${runs} runs on one core`, measured: `${(one / runs).toFixed(0)} ms` },
     {
       name: `ingest, the same ${runs} runs again`,
-      measured: seconds(again),
-      baseline: `first time: ${seconds(two)}`,
+      measured: duration(again),
+      baseline: `first time: ${duration(two)}`,
       ratio: again / two,
     },
   ]);
@@ -108,10 +151,33 @@ function benchIngest(copies) {
   const originals = join(scratchFolder(), 'store');
   peakMemory([CLI, 'ingest', ...names.map((name) => join(cases, name)), '--store', originals]);
   report([
-    { name: 'ingest: memory', measured: `${peakMemory([...ingest, '--again']).megabytes.toFixed(0)} MB` },
+    {
+      name: 'ingest: memory',
+      measured: `${peakMemory([CLI, 'ingest', folder, '--store', scratchFolder()]).megabytes.toFixed(0)} MB`,
+    },
     { name: 'the store, for one real run', measured: `${(bytesIn(originals) / names.length / 1000).toFixed(1)} kB` },
   ]);
 }
 
-if (process.argv[2] !== 'ingest') await benchFlakes();
-if (process.argv[2] !== 'flakes') for (const copies of [FEW_COPIES, MANY_COPIES]) benchIngest(copies);
+async function benchIngestSizes() {
+  const ingesting = (source) => timeOnce([CLI, 'ingest', source, '--store', scratchFolder()]);
+  const [explainMs] = timeCommands([node([CLI, 'explain', EXAMPLE])]);
+  const inLibrary = await timeCall(() => ingest([EXAMPLE], { store: scratchFolder() }));
+  const suites = [50, 500].map((count) => ingesting(junitRuns(count)));
+  report([
+    against('ingest, one run', ingesting(EXAMPLE).ms, 'explain', explainMs),
+    against('library: ingest, one run', inLibrary, 'explain', explainMs),
+    { name: 'ingest, 500 runs of 2,000 tests', measured: duration(suites[1].ms) },
+    growthOf(suites),
+  ]);
+}
+
+const PARTS = {
+  flakes: benchFlakes,
+  library: benchLibrary,
+  async ingest() {
+    await benchIngestSizes();
+    for (const copies of [FEW_COPIES, MANY_COPIES]) benchIngest(copies);
+  },
+};
+for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[part]();

@@ -1,4 +1,4 @@
-// Waits beside `kubectl wait` and a 10 s poll, and `collect` beside `kubectl cluster-info dump`, in the lab.
+// Waits beside `kubectl wait` and a 10 s poll, and `collect` and `explain --live` beside kubectl's dumps, in the lab.
 // Arguments choose among its parts: wait, record, collect.
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -9,7 +9,19 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import pLimit from 'p-limit';
-import { CLI, ENV, median, peakMemory, report, scratchFolder, timeCommands } from './measure.js';
+import { collect, explainLive, wait } from '../dist/live.js';
+import {
+  against,
+  CLI,
+  ENV,
+  growthOf,
+  median,
+  peakMemory,
+  report,
+  scratchFolder,
+  timeCall,
+  timeCommands,
+} from './measure.js';
 
 if (!process.env.IN_LAB) {
   const lab = (...args) =>
@@ -123,6 +135,13 @@ async function waitRows() {
     row('wait: API requests in a minute', counts[0], 'kubectl wait', counts[1], String),
     row('wait: API requests in a minute', counts[0], '10 s poll', counts[2], String),
     row('wait: already met, from start to exit', met, 'kubectl wait', metByKubectl, ms),
+    row(
+      'library: wait, already met',
+      await timeCall(() => wait.condition('pod/waited-0', 'Done')),
+      'kubectl wait',
+      metByKubectl,
+      ms,
+    ),
   ];
 }
 
@@ -133,9 +152,10 @@ const NAMESPACES = 10;
 const EACH_HOLDS = { pods: 5, deployments: 60, services: 60, events: 240 };
 const LOG = `seq 2000 | sed 's/.*/I0102 03:04:05.678901 1 server.go:42] "Handled request" id=& path="healthz" code=200/'; exec sleep 3600`;
 
-async function fillCluster() {
+/** Fills the namespaces with these numbers. */
+async function fillCluster(from, to) {
   const creations = [];
-  for (let index = 0; index < NAMESPACES; index++) {
+  for (let index = from; index < to; index++) {
     const namespace = `load-${index}`;
     await api('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
     execFileSync('kubectl', ['wait', '--for=create', 'serviceaccount/default', '-n', namespace]);
@@ -169,29 +189,47 @@ async function fillCluster() {
   await sleep(10_000);
 }
 
-async function dumpRows() {
-  await fillCluster();
+async function timeReaders() {
   const folder = scratchFolder();
   const intoNewFolder = (...command) => ['sh', '-c', `exec "$@" "$(mktemp -d -p ${folder})"`, 'dump', ...command];
-  const [ours, theirs] = timeCommands(
+  const [collected, dumped, explained, listed] = timeCommands(
     [
       intoNewFolder(...FLAKETRACE, 'collect', '-o'),
       intoNewFolder('kubectl', 'cluster-info', 'dump', '--all-namespaces', '--output-directory'),
+      [...FLAKETRACE, 'explain', '--live'],
+      ['kubectl', 'get', 'all,events', '--all-namespaces', '-o', 'json'],
     ],
     3,
   );
   const { stdout, megabytes } = peakMemory([CLI, 'collect', '-o', scratchFolder()]);
-  const name = `collect: ${stdout.replace(/ in .*\n/, '')}`;
-  return [
-    {
-      name,
-      measured: ms(ours),
-      baseline: `kubectl cluster-info dump ${ms(theirs)}`,
-      ratio: ours / theirs,
-      target: 'under 0.5×',
-    },
-    { name: 'collect: peak memory', measured: `${Math.round(megabytes)} MB` },
-  ];
+  const size = stdout.replace(/ in .*\n/, '');
+  return {
+    collect: { ms: collected, megabytes },
+    explain: { ms: explained, megabytes: peakMemory([CLI, 'explain', '--live']).megabytes },
+    rows: [
+      against(`collect: ${size}`, collected, 'kubectl cluster-info dump', dumped, 'under 0.5×'),
+      against(
+        '  through the library',
+        await timeCall(() => collect({ output: scratchFolder() }), 1),
+        'kubectl cluster-info dump',
+        dumped,
+      ),
+      against('explain --live on the same', explained, 'kubectl get all,events', listed),
+      against('  through the library', await timeCall(() => explainLive(), 1), 'kubectl get all,events', listed),
+    ],
+  };
+}
+
+async function dumpRows() {
+  await fillCluster(0, NAMESPACES / 10);
+  const tenth = await timeReaders();
+  await fillCluster(NAMESPACES / 10, NAMESPACES);
+  const whole = await timeReaders();
+  const growthIn = (name) => ({
+    ...growthOf([tenth[name], whole[name]]),
+    name: `${name}: growth for ten times the load`,
+  });
+  return [...tenth.rows, ...whole.rows, growthIn('collect'), growthIn('explain')];
 }
 
 // ---- The recorder's memory, early and late in a stream of changes.

@@ -1,50 +1,35 @@
-// The cost of the run page over the JSON report, and the dashboard at 2,000 tests by 500 runs.
+// The cost of the run page over the JSON report, and of the dashboard for a wide grid and for many groups.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { chromiumPath, launchChromium } from '../test/browser/chromium.js';
-import { CLI, median, peakMemory, report, scratchFolder, timeCommands } from './measure.js';
+import { junitRuns, largeStore, smallStore } from './large-history.js';
+import { manyFailures } from './large-runs.js';
+import { against, CLI, growthOf, median, report, scratchFolder, timeCommands, timeOnce } from './measure.js';
 
-const [TESTS, RUNS, FRAMES] = [2000, 500, 120];
-const flaketrace = (...args) => [process.execPath, CLI, ...args];
+const [RUNS, FRAMES] = [500, 120];
 const sizeOf = (text) => `${Math.round(text.length / 1000)} kB, ${Math.round(gzipSync(text).length / 1000)} kB gzipped`;
-const ms = (time) => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
-
-function timed(action) {
-  const started = performance.now();
-  return { result: action(), ms: performance.now() - started };
-}
+const ms = (time) => `${time.toFixed(1)} ms`;
 
 function runPageRows() {
-  const explain = (format) => flaketrace('explain', 'examples/slow-cni-pull', '--format', format);
-  const [html, json] = timeCommands([explain('html'), explain('json')]);
+  const explain = (source, format) => [CLI, 'explain', source, '--format', format];
+  const small = ['html', 'json'].map((format) => [process.execPath, ...explain('examples/slow-cni-pull', format)]);
+  const [html, json] = timeCommands(small);
+  const sources = [20, 200].map(manyFailures);
+  const large = sources.map((source) => timeOnce(explain(source, 'html')));
   return [
-    {
-      name: 'explain --format html',
-      measured: ms(html),
-      baseline: `${ms(json)} as JSON`,
-      ratio: html / json,
-      target: 'under 2×',
-    },
-    { name: 'the run page', measured: sizeOf(execFileSync(process.execPath, explain('html').slice(1))) },
+    against('explain --format html', html, 'as JSON', json, 'under 2×'),
+    { name: 'the run page', measured: sizeOf(execFileSync(process.execPath, small[0].slice(1))) },
+    against(
+      'explain --format html, 200 failed specs',
+      large[1].ms,
+      'as JSON',
+      timeOnce(explain(sources[1], 'json')).ms,
+    ),
+    growthOf(large),
   ];
-}
-
-/** Constructed JUnit files, in which 40 tests flake, each with its own message. */
-function writeRuns(folder) {
-  for (let run = 0; run < RUNS; run++) {
-    const cases = Array.from({ length: TESTS }, (_, test) => {
-      const word = [...String(test)].map((digit) => 'abcdefghij'[digit]).join('');
-      const fails = test % 50 === 0 && (run * 7 + test) % 61 === 0;
-      return `<testcase name="Pods work in case ${test}" time="1">${fails ? `<failure>the ${word} check failed</failure>` : ''}</testcase>`;
-    });
-    const path = join(folder, 'e2e', String(1000 + run));
-    mkdirSync(path, { recursive: true });
-    writeFileSync(join(path, 'junit.xml'), `<testsuite>${cases.join('\n')}</testsuite>`);
-    writeFileSync(join(path, 'started.json'), JSON.stringify({ timestamp: 1_780_000_000 + run * 7200 }));
-  }
 }
 
 /** In the page: the time between frames while the grid scrolls by these pixels in each. */
@@ -93,23 +78,34 @@ async function browserRows(index) {
   }
 }
 
-async function dashboardRows() {
-  const [runs, store, site] = [scratchFolder(), scratchFolder(), scratchFolder()];
-  writeRuns(runs);
-  const ingest = timed(() => peakMemory([CLI, 'ingest', '--store', store, runs]));
-  const build = timed(() => peakMemory([CLI, 'dashboard', '--store', store, '-o', site]));
-  const index = join(site, 'index.html');
+function build(store) {
+  const site = scratchFolder();
+  return { ...timeOnce([CLI, 'dashboard', '--store', store, '-o', site]), index: join(site, 'index.html') };
+}
+
+async function gridRows() {
+  const [tenth, whole] = [RUNS / 10, RUNS].map((count) => {
+    const store = scratchFolder();
+    return { ingestMs: timeOnce([CLI, 'ingest', '--store', store, junitRuns(count)]).ms, ...build(store) };
+  });
   return [
-    {
-      name: `dashboard, ${TESTS} tests by ${RUNS} runs`,
-      measured: ms(build.ms),
-      baseline: `${ms(ingest.ms)} to ingest them`,
-      ratio: build.ms / ingest.ms,
-    },
-    { name: 'its peak memory', measured: `${Math.round(build.result.megabytes)} MB` },
-    { name: 'its index page', measured: sizeOf(readFileSync(index)) },
-    ...(await browserRows(index)),
+    against(`dashboard, 2,000 tests by ${RUNS} runs`, whole.ms, 'ingesting them', whole.ingestMs),
+    growthOf([tenth, whole]),
+    { name: 'its index page', measured: sizeOf(readFileSync(whole.index)) },
+    ...(await browserRows(whole.index)),
   ];
 }
 
-report([...runPageRows(), ...(await dashboardRows())]);
+/** A large store has more groups than get a page, and each page asks what `flakes <id>` does. */
+async function storeRows() {
+  const stores = [smallStore(), await largeStore(100_000), await largeStore(1_000_000)];
+  const [small, tenth, whole] = stores.map(build);
+  const flakes = (store) => timeOnce([CLI, 'flakes', '--store', store]).ms;
+  return [
+    against('dashboard, 5 runs', small.ms, 'flakes', flakes(stores[0])),
+    against('dashboard, 1 million results, 100 groups in full', whole.ms, 'flakes', flakes(stores[2])),
+    growthOf([tenth, whole]),
+  ];
+}
+
+for (const rows of [runPageRows, gridRows, storeRows]) report(await rows());

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-const ALL = ['explain', 'test-output', 'remote', 'history', 'triage', 'pages', 'mcp', 'live'];
+const ALL = ['explain', 'test-output', 'remote', 'history', 'triage', 'pages', 'mcp', 'check-images', 'live'];
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : ALL) {
   console.log(`\n== ${name}`);

@@ -1,7 +1,20 @@
 // `triage` against a script that only reads and parses its input. Pass --large to add a million failures.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { CLI, peakMemory, report, scratchFolder, shared, timeCommands } from './measure.js';
+import { triage as triageInLibrary } from '../dist/history.js';
+import {
+  against,
+  CLI,
+  growth,
+  growthOf,
+  peakMemory,
+  report,
+  scratchFolder,
+  shared,
+  timeCall,
+  timeCommands,
+  timeOnce,
+} from './measure.js';
 
 const READ_AND_PARSE = `
   const lines = require('node:readline').createInterface({ input: require('node:fs').createReadStream(process.argv[1]) });
@@ -18,44 +31,39 @@ function corpus(failures) {
     '--out',
     folder,
   ]);
-  const tests = join(folder, 'tests.ndjson');
-  const triage = [CLI, 'triage', '--builds', join(folder, 'builds.json'), '--output', join(folder, 'out.json'), tests];
-  return { tests, triage, sliced: [...triage, '--output_slices', join(folder, 'slices/failure_data_PREFIX.json')] };
+  const [builds, tests, output] = ['builds.json', 'tests.ndjson', 'out.json'].map((name) => join(folder, name));
+  const triage = [CLI, 'triage', '--builds', builds, '--output', output, tests];
+  return {
+    parse: ['-e', READ_AND_PARSE, tests],
+    triage,
+    sliced: [...triage, '--output_slices', join(folder, 'slices/failure_data_PREFIX.json')],
+    ingest: [CLI, 'ingest', builds, tests, '--store', scratchFolder()],
+    options: { builds, tests: [tests], output },
+  };
 }
 
-const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 const node = (args) => [process.execPath, ...args];
-const usual = corpus(100_000);
-const [parse, plain, sliced] = timeCommands(
-  [['-e', READ_AND_PARSE, usual.tests], usual.triage, usual.sliced].map(node),
+const [tenth, usual] = [corpus(10_000), corpus(100_000)];
+const [parse, plain, sliced, parseTenth, plainTenth] = timeCommands(
+  [usual.parse, usual.triage, usual.sliced, tenth.parse, tenth.triage].map(node),
   3,
 );
-const againstParse = (name, ms) => ({
-  name,
-  measured: seconds(ms),
-  baseline: `read and parse: ${seconds(parse)}`,
-  ratio: ms / parse,
-  target: 'at most 5×',
-});
+const againstParse = (name, ms, target) => against(name, ms, 'read and parse', parse, target);
+const ingests = [tenth, usual].map(({ ingest }) => timeOnce(ingest));
 report([
-  againstParse('triage, 100,000 failures', plain),
-  againstParse('triage, 100,000 failures, with 257 slices', sliced),
-  {
-    name: 'triage, 100,000 failures: memory',
-    measured: `${peakMemory(usual.sliced).megabytes.toFixed(0)} MB`,
-    target: 'under 500 MB',
-  },
+  against('triage, 10,000 failures', plainTenth, 'read and parse', parseTenth),
+  againstParse('triage, 100,000 failures', plain, 'at most 5×'),
+  growth(
+    [plainTenth, plain],
+    [tenth, usual].map(({ triage }) => peakMemory(triage).megabytes),
+  ),
+  againstParse('triage, 100,000 failures, with 257 slices', sliced, 'at most 5×'),
+  againstParse('library: triage, 100,000 failures', await timeCall(() => triageInLibrary(usual.options), 1)),
+  againstParse('ingest, the same 100,000 failures', ingests[1].ms),
+  growthOf(ingests),
 ]);
 
 if (process.argv.includes('--large')) {
-  const [small, large] = timeCommands([usual.triage, corpus(1_000_000).triage].map(node), 1);
-  report([
-    {
-      name: 'triage, 1,000,000 failures',
-      measured: seconds(large),
-      baseline: `100,000: ${seconds(small)}`,
-      ratio: large / small,
-      target: 'at most 12×',
-    },
-  ]);
+  const runs = [usual, corpus(1_000_000)].map(({ triage }) => timeOnce(triage));
+  report([against('triage, 1,000,000 failures', runs[1].ms, '100,000', runs[0].ms, 'at most 12×')]);
 }
