@@ -57,7 +57,7 @@ export async function countRuns(store: GroupedStore, filter: RunFilter = {}): Pr
 /** Tests by runs, for the newest 100 runs unless `limit` says otherwise. */
 export async function readGrid(store: GroupedStore, filter: RunFilter & Pick<Filter, 'test'> = {}): Promise<Grid> {
   const runs = await listStoredRuns(store, { ...filter, limit: filter.limit ?? 100 });
-  const columns = `(SELECT ingest, list_position(${literals(runs.map(({ run }) => run))}, run) - 1 AS col FROM runs WHERE col IS NOT NULL)`;
+  const columns = `(SELECT ingest, col FROM runs JOIN (SELECT unnest(${literals(runs.map(({ run }) => run))}) AS run, unnest(range(${runs.length})) AS col) USING (run))`;
   // Lists of numbers for each test: a row for each cell is a million rows, and takes ten times as long to reach JavaScript.
   const rows = await store.query<{
     test: string;

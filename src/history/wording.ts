@@ -32,3 +32,19 @@ export function listed(items: readonly string[], most = 4): string {
   const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
 }
+
+/** The first `most` items, and a line that counts the rest, unless that line would stand for only one. */
+export function atMost<Item>(most: number, items: readonly Item[], noun: string): (Item | string)[] {
+  return items.length > most + 1
+    ? [...items.slice(0, most), `and ${count(items.length - most, `more ${noun}`)}`]
+    : [...items];
+}
+
+type Job = { job: string; branch?: string };
+
+/** A job that runs on several branches is among `all` once for each. */
+export const nameOfJob = ({ job, branch }: Job, all: readonly Job[]): string =>
+  all.filter((other) => other.job === job).length > 1 ? `${job} on ${branch ?? 'an unknown branch'}` : job;
+
+export const waitLine = ({ step, job, text }: { step: string; job: string; text: string }): string =>
+  `"${step}" in ${job}: ${text}`;

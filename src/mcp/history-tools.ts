@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Filter } from '../history/groups/filter.ts';
 import type { Group } from '../history/groups/list.ts';
 import type { History } from '../history/history.ts';
+import { waitLine } from '../history/wording.ts';
 import type { Config } from '../report/config.ts';
 import { iso } from '../report/failure.ts';
 import { InputError } from '../sources/input-error.ts';
@@ -81,7 +82,7 @@ export function addHistoryTools(server: McpServer, store: string, config?: Confi
     ({ id, fixedBy, offset, limit, ...asked }) =>
       ask(async (history) => {
         const { group, trials, messages, waits, ...answers } = await history.group(id, { ...filterOf(asked), fixedBy });
-        const rest = { ...answers, messages: messages.slice(0, MOST_LISTED), waits: waits.map(({ text }) => text) };
+        const rest = { ...answers, messages: messages.slice(0, MOST_LISTED), waits: waits.map(waitLine) };
         const failed = trials.filter((trial) => trial.failed).reverse();
         return { ...(offset === 0 && { ...briefOf(group), ...rest }), ...pageOf(failed, { offset, limit }) };
       }),

@@ -167,3 +167,18 @@ test("a group's page says when its tests have stopped running", async () => {
   const page = await open(`${pathToFileURL(join(site, 'index.html'))}#group=${id}`);
   await textOf(page.locator('main')).toContain('Its tests have not run since 2025-10-01');
 });
+
+test("a job's rate is over all of its branches, and a slow wait is named", async () => {
+  const steps = (hour) => ({ 'Waiting up to 5m0s for the Pod': 145 + 5 * hour, Done: 1 });
+  const runs = times(20, (hour) => ({
+    hour,
+    job: 'e2e',
+    branch: hour % 2 ? 'main' : 'release-1',
+    tests: { slow: { steps: steps(hour) }, flaky: hour % 4 !== 1 || 'etcd has no leader' },
+  }));
+  const site = folderWith();
+  execFileSync(process.execPath, [CLI, 'dashboard', '-o', site, '--store', await storeOf(runs)], { stdio: 'pipe' });
+  const page = await open(`${pathToFileURL(join(site, 'index.html'))}#job=e2e`);
+  await textOf(page.locator('.group-row')).toContain('5 of 20');
+  await textOf(page.locator('main')).toMatch(/"Waiting up to .* for the Pod" in e2e: Up from 2m25s/);
+});

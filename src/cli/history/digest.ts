@@ -34,7 +34,8 @@ export function digestOf(
   ];
   const rows = groups.map((group) => [
     named(group),
-    group.state,
+    // One failure in this period is not its first if it was seen before.
+    group.state === 'once' && group.id in failedBefore ? 'flaky' : group.state,
     `${group.rate.failed} of ${withCommas(group.rate.runs)} (${percent(group.rate.rate)})`,
     ...(hasPast ? [String(failedBefore[group.id] ?? '**new**')] : []),
     lostTime(group),

@@ -1,10 +1,23 @@
 // One group's answers, as labelled paragraphs that read the same in a terminal and in Markdown.
+import { groupBy } from '../../formats/group-by.ts';
 import { shorten } from '../../formats/shorten.ts';
 import type { GroupAnswers } from '../../history/answers/answers.ts';
 import type { Suspects } from '../../history/answers/suspects.ts';
-import { nameOfRun } from '../../history/answers/trials.ts';
 import type { Tracking } from '../../history/github/filed.ts';
-import { count, day, interval, minute, ofRuns, percent } from '../../history/wording.ts';
+import { stateLine } from '../../history/groups/standing.ts';
+import { totalOf } from '../../history/statistics/counts.ts';
+import {
+  atMost,
+  count,
+  day,
+  interval,
+  listed,
+  minute,
+  nameOfJob,
+  ofRuns,
+  percent,
+  waitLine,
+} from '../../history/wording.ts';
 import { linked, prose } from '../../report/formats/markdown-text.ts';
 import type { Terminal } from '../../report/formats/terminal.ts';
 import { inert, paint, wrap } from '../../report/formats/terminal.ts';
@@ -15,13 +28,6 @@ type Line = string | { cells: string[]; text: string };
 type Section = [label: string, lines: (Line | false | undefined)[]];
 
 const LABEL_WIDTH = 10;
-const STATES = { failing: 'Failing', flaky: 'Flaky', once: 'Seen once', quiet: 'Quiet' };
-
-function atMost(most: number, lines: Line[], noun: string): Line[] {
-  return lines.length > most + 1
-    ? [...lines.slice(0, most), `and ${count(lines.length - most, `more ${noun}`)}`]
-    : lines;
-}
 
 function suspectLines({ text, ranges, changes }: Suspects): Line[] {
   const ofRanges = ranges
@@ -49,17 +55,16 @@ function suspectLines({ text, ranges, changes }: Suspects): Line[] {
 }
 
 function messageLines({ messages, group }: GroupAnswers): Line[] {
-  const lines = messages.map(({ title, failures, alsoIn }) => {
-    const others = alsoIn
-      .slice(0, 4)
-      .map(({ id, cause, failures: times }) => `${times} × ${cause ?? 'no known cause'} (${id})`);
-    return {
-      cells: [`${failures} ×`],
-      text: `${shorten(title, 240)}${others.length > 0 ? ` · Counted apart, with this message: ${others.join(', ')}` : ''}`,
-    };
-  });
-  const repeatsTitle = messages.length === 1 && messages[0]?.title === group.title && messages[0].alsoIn.length === 0;
-  return repeatsTitle ? [] : atMost(4, lines, 'message');
+  const own = messages.map(({ title, failures }) => ({ cells: [`${failures} ×`], text: shorten(title, 240) }));
+  const others = [
+    ...groupBy(
+      messages.flatMap(({ alsoIn }) => alsoIn),
+      ({ id }) => id,
+    ),
+  ].map(([id, [{ cause = 'no known cause' } = {}]]) => `${id} (${cause})`);
+  if (messages.length === 1 && messages[0]?.title === group.title && others.length === 0) return [];
+  const elsewhere = others.length > 0 ? [`Other groups fail with the same message: ${listed(others)}.`] : [];
+  return [...atMost(4, own, 'message'), ...elsewhere];
 }
 
 function sectionsOf(answers: GroupAnswers, tracking: Tracking | undefined): Section[] {
@@ -71,11 +76,10 @@ function sectionsOf(answers: GroupAnswers, tracking: Tracking | undefined): Sect
   });
   const hit = group.jobs.filter(({ failed }) => failed > 0);
   const spared = group.jobs.filter(({ failed }) => failed === 0);
-  const isOnSeveralBranches = (name: string): boolean => group.jobs.filter(({ job }) => job === name).length > 1;
   const latest = trials.findLast(({ failed }) => failed);
   return [
     ['Fixed?', [fix?.text, ...(fix?.notes ?? [])]],
-    ['State', [`${STATES[group.state]}: ${group.stateReason}.`, answers.dropped]],
+    ['State', [stateLine(group), answers.dropped]],
     [
       'Rate',
       [
@@ -98,19 +102,11 @@ function sectionsOf(answers: GroupAnswers, tracking: Tracking | undefined): Sect
       [
         ...atMost(
           12,
-          hit.map((job) =>
-            rateLine(
-              job,
-              isOnSeveralBranches(job.job) ? `${job.job} on ${job.branch ?? 'an unknown branch'}` : job.job,
-            ),
-          ),
+          hit.map((job) => rateLine(job, nameOfJob(job, group.jobs))),
           'job',
         ),
         spared.length > 0 &&
-          `Never in ${count(
-            spared.reduce((sum, { runs }) => sum + runs, 0),
-            'run',
-          )} of ${spared.length > 1 ? count(spared.length, 'other job') : spared[0]?.job}.`,
+          `Not seen in ${count(totalOf(spared).runs, 'run')} of ${spared.length > 1 ? count(spared.length, 'other job') : spared.map((job) => nameOfJob(job, group.jobs))}.`,
       ],
     ],
     [
@@ -129,14 +125,7 @@ function sectionsOf(answers: GroupAnswers, tracking: Tracking | undefined): Sect
     ['Since', [since.text]],
     ['Suspects', suspects ? suspectLines(suspects) : []],
     ['Shared', traits.map(({ text }) => text)],
-    [
-      'Waits',
-      atMost(
-        3,
-        waits.map(({ step, job, text }) => `"${step}" in ${job}: ${text}`),
-        'wait',
-      ),
-    ],
+    ['Waits', atMost(3, waits.map(waitLine), 'wait')],
     [
       'Issue',
       [
@@ -150,7 +139,7 @@ function sectionsOf(answers: GroupAnswers, tracking: Tracking | undefined): Sect
           ),
       ],
     ],
-    ['Latest', [latest && `${minute(latest.startedAt)} ${nameOfRun(latest)}`]],
+    ['Latest', [latest && `${minute(latest.startedAt)} ${latest.url ?? latest.source ?? latest.run}`]],
   ];
 }
 

@@ -76,6 +76,8 @@ export function listAsText({ groups, total, waits, tracking }: ListView, termina
     const words = [
       ...cut(group.title, 2),
       ...cut(whereText(group), 1).map((line) => paint(terminal, 'dim', line)),
+      // Its rate is over the whole period, and may look harmless.
+      ...(group.state === 'failing' ? cut(group.stateReason, 2).map((line) => paint(terminal, 'red', line)) : []),
       ...(issue ? [trackingText(issue)] : []),
     ];
     const lines = words.map((line) => ' '.repeat(margin) + line);
@@ -91,9 +93,7 @@ export function listAsText({ groups, total, waits, tracking }: ListView, termina
   const more =
     total.groups > groups.length ? `${count(total.groups - groups.length, 'more group')}: raise --limit. ` : '';
   return [
-    [
-      `${total.groups > 0 ? count(total.groups, 'group') : 'No'} ${total.groups > 0 ? 'of ' : ''}failures in ${periodText(total)}.`,
-    ],
+    [`${total.groups > 0 ? `${count(total.groups, 'group')} of` : 'No'} failures in ${periodText(total)}.`],
     groups.length > 0
       ? [paint(terminal, 'bold', `${header.join('  ')}${margin === indent ? '  WHAT' : ''}`.trimEnd()), ...entries]
       : [],

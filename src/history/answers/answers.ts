@@ -1,5 +1,6 @@
 import type { Diagnosis } from '../../report/schema.ts';
 import { InputError } from '../../sources/input-error.ts';
+import { homeOf } from '../github/repository-name.ts';
 import type { Filter } from '../groups/filter.ts';
 import { failureCondition, runCondition } from '../groups/filter.ts';
 import type { GroupedStore } from '../groups/grouped-store.ts';
@@ -130,9 +131,7 @@ async function answersFrom(store: GroupedStore, id: string, table: string, quest
   const trials = await readTrials(store, id, table);
   const example = await exampleOf(store, own);
   const since = answerSince(trials);
-  const home = /^[\w.-]+\/[\w.-]+$/.test(facts?.repository ?? '')
-    ? `https://github.com/${facts?.repository}`
-    : undefined;
+  const home = homeOf(facts?.repository);
   const windows = since.type === 'step' ? since.windows : [];
   return {
     group,

@@ -28,7 +28,7 @@ export function compareBranches(trials: readonly Trial[]): BranchAnswer {
   const lead = {
     worse: `Worse on ${name}`,
     better: `Rarer on ${name}`,
-    'no-clear-difference': `Not clearly worse on ${name}`,
+    'no-clear-difference': `No clear difference on ${name}`,
   }[verdict];
   return {
     rates,

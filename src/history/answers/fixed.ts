@@ -6,7 +6,7 @@ import { findOnset } from '../statistics/onset.ts';
 import { count, day, listed, ofRuns, percent, pValue } from '../wording.ts';
 import type { Reach } from './fix-reach.ts';
 import type { Trial } from './trials.ts';
-import { mainline, nameOfRun } from './trials.ts';
+import { mainline } from './trials.ts';
 
 export type FixAnswer = {
   verdict: 'fixed' | 'still-failing' | 'more-runs-needed' | 'cannot-tell';
@@ -54,7 +54,7 @@ function judgeFix(allTrials: readonly Trial[], hasFix: HasFix): FixAnswer {
   if (latest) {
     const isRarer = chanceOfExcess(before, after) <= 0.05;
     const comparison = before.runs > 0 ? `, ${isRarer ? 'down from' : 'against'} ${ofRuns(before)} without it` : '';
-    const text = `Still failing: ${ofRuns(after)} with the fix${comparison}. Latest on ${day(latest.startedAt)}: ${nameOfRun(latest)}`;
+    const text = `Still failing: ${ofRuns(after)} with the fix${comparison}. Latest on ${day(latest.startedAt)}: ${latest.url ?? latest.run}`;
     return { ...answer, verdict: 'still-failing', text };
   }
   if (before.failed === 0)
@@ -122,7 +122,8 @@ export function answerFixed(trials: readonly Trial[], reach: Reach): FixAnswer {
 
   const lasting = reverted.filter((trial) => latest.get(placeOf(trial)) === 'reverted');
   if (lasting.length === 0 || [...latest.values()].includes('present')) {
-    const note = `The fix was reverted on ${placesOf(lasting.length > 0 ? lasting : reverted)}${lasting.length > 0 ? '' : ' for a time'}. Those runs count as without it.`;
+    const where = lasting.length > 0 ? placesOf(lasting) : `${placesOf(reverted)} for a time`;
+    const note = `The fix was reverted on ${where}. Those runs count as without it.`;
     return { ...answer, notes: [note, ...answer.notes] };
   }
   // However well it did, a fix that no branch has any more fixes nothing.

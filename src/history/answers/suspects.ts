@@ -25,6 +25,8 @@ export type Suspects = {
   ranges: CommitRange[];
   changes: FactChange[];
   text: string;
+  /** `text` only asks for a clone that has the window's commits. */
+  needsClone?: boolean;
 };
 
 export type SuspectSearch = {
@@ -75,7 +77,7 @@ async function changesIn(store: GroupedStore, { table, windows, clues }: Suspect
   return changes.sort((a, b) => isInChain(b) - isInChain(a));
 }
 
-function verdictOn({ atOnce, ranges }: Omit<Suspects, 'text'>, repo: string | undefined): string {
+function verdictOn({ atOnce, ranges }: Omit<Suspects, 'text'>): string | undefined {
   const elsewhere = 'Look at what the jobs share: images, the runner, a registry, a cloud.';
   if (atOnce.length > 0)
     return `It began on ${listed(atOnce)} at once, which points away from any commit that was not backported. ${elsewhere}`;
@@ -83,10 +85,7 @@ function verdictOn({ atOnce, ranges }: Omit<Suspects, 'text'>, repo: string | un
   if (ranges.every(({ from, to }) => from === to)) return `No commit landed in that window. ${elsewhere}`;
   const commits = ranges.flatMap((range) => range.commits ?? []);
   const [best, second] = commits.toSorted((a, b) => b.score - a.score);
-  if (!best)
-    return repo
-      ? `${repo} lacks the commits of that window. Fetch them.`
-      : 'Give --repo <clone> to rank the commits of that window.';
+  if (!best) return undefined;
   const named = `${best.commit.slice(0, 10)} "${best.subject}"`;
   if (!second) return `The only commit in that window is ${named}.`;
   if (best.score === 0)
@@ -98,5 +97,10 @@ export async function findSuspects(store: GroupedStore, search: SuspectSearch): 
   if (search.windows.length === 0) return undefined;
   const ranges = (await Promise.all(search.windows.map((window) => rangeOf(window, search)))).flat();
   const found = { atOnce: branchesHitAtOnce(search.windows), ranges, changes: await changesIn(store, search) };
-  return { ...found, text: verdictOn(found, search.repo) };
+  const text = verdictOn(found);
+  if (text) return { ...found, text };
+  const advice = search.repo
+    ? 'The clone lacks the commits of that window. Fetch them.'
+    : 'Give --repo <clone> to rank the commits of that window.';
+  return { ...found, text: advice, needsClone: true };
 }

@@ -6,7 +6,7 @@ import type { GroupedStore } from '../groups/grouped-store.ts';
 import { RAN } from '../groups/grouped-store.ts';
 import type { Group } from '../groups/list.ts';
 import type { Rate, Tally } from '../statistics/counts.ts';
-import { chanceOfExcess, rateOf } from '../statistics/counts.ts';
+import { chanceOfExcess, rateOf, totalOf } from '../statistics/counts.ts';
 import { literal, literals } from '../store/database.ts';
 import { ofRuns } from '../wording.ts';
 import { compareVersions, factsOfTrials, isVersion } from './versions.ts';
@@ -53,19 +53,14 @@ async function factsOfTestNames(store: GroupedStore, group: Group, filter: Filte
   );
 }
 
-const total = (tallies: readonly Tally[]): Tally => ({
-  failed: tallies.reduce((sum, { failed }) => sum + failed, 0),
-  runs: tallies.reduce((sum, { runs }) => sum + runs, 0),
-});
-
 /** Only the runs that record a fact are compared on it, since passing runs often leave fewer artifacts. */
 function candidatesOf(name: string, facts: Fact[]): Candidate[] {
   const values = [...new Set(facts.map(({ value }) => value))].sort();
   const split = (trait: string, has: (value: string) => boolean): Candidate => ({
     name,
     trait: `${name} is ${trait}`,
-    with: total(facts.filter(({ value }) => has(value))),
-    without: total(facts.filter(({ value }) => !has(value))),
+    with: totalOf(facts.filter(({ value }) => has(value))),
+    without: totalOf(facts.filter(({ value }) => !has(value))),
   });
   if (values.length < 2 || values.length > 200) return [];
   const equal = values.map((value) => split(value, (other) => other === value));
@@ -87,8 +82,8 @@ function candidatesOfJobs({ jobs }: Group): Candidate[] {
   return [...new Set(jobs.flatMap(wordsOf))].sort().map((word) => ({
     name: 'job',
     trait: `the job's name has "${word}"`,
-    with: total(jobs.filter((job) => wordsOf(job).includes(word))),
-    without: total(jobs.filter((job) => !wordsOf(job).includes(word))),
+    with: totalOf(jobs.filter((job) => wordsOf(job).includes(word))),
+    without: totalOf(jobs.filter((job) => !wordsOf(job).includes(word))),
   }));
 }
 

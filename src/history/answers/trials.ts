@@ -40,4 +40,9 @@ export function mainline(trials: readonly Trial[]): Trial[] {
   return chosen.filter((trial) => jobs.has(trial.job));
 }
 
-export const nameOfRun = ({ run, url, source }: Trial): string => url ?? source ?? run;
+/** The newest first. */
+export const latestFailed = (trials: readonly Trial[], most: number): Trial[] =>
+  trials
+    .filter(({ failed }) => failed)
+    .slice(-most)
+    .reverse();

@@ -6,7 +6,9 @@ import { code, codeBlock, linked, prose } from '../../report/formats/markdown-te
 import { inert } from '../../report/formats/terminal.ts';
 import type { Diagnosis } from '../../report/schema.ts';
 import type { GroupAnswers } from '../answers/answers.ts';
-import { count, day, interval, ofRuns } from '../wording.ts';
+import { latestFailed } from '../answers/trials.ts';
+import { stateLine } from '../groups/standing.ts';
+import { atMost, count, day, interval, nameOfJob, ofRuns } from '../wording.ts';
 
 type Fields = Record<'jobs' | 'tests' | 'since' | 'testgrid' | 'reason' | 'additional', string>;
 
@@ -35,10 +37,7 @@ export function findMarker(body: string): { group: string; start: number; end: n
   return found && { group: found[1] ?? '', start: found.index, end: found.index + found[0].length };
 }
 
-function bullets(items: readonly string[], most = MOST_LISTED): string {
-  const shown = items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : items;
-  return shown.map((item) => `- ${item}`).join('\n');
-}
+const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join('\n');
 
 function triageLink({ group }: GroupAnswers): string {
   const asPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -85,17 +84,16 @@ function sinceOf({ since, suspects }: GroupAnswers): string {
     ),
     ...(suspects?.changes ?? []).map(({ name, from, to }) => `${code(name)} went from ${code(from)} to ${code(to)}`),
   ];
-  return [prose(since.text), prose(suspects?.text ?? ''), bullets(changes, 8)].filter(Boolean).join('\n\n');
+  const verdict = suspects && !suspects.needsClone ? suspects.text : '';
+  return [prose(since.text), prose(verdict), bullets(atMost(8, changes, 'change'))].filter(Boolean).join('\n\n');
 }
 
 function additionalOf(answers: GroupAnswers): string {
   const { group, branches, traits, trials, fix, dropped } = answers;
-  const latest = trials
-    .filter(({ failed }) => failed)
-    .slice(-5)
-    .reverse();
+  const latest = latestFailed(trials, 5);
   const isOnProw = latest.some(({ url }) => url?.includes('//prow.k8s.io/'));
   const facts = [
+    group.state !== 'flaky' && stateLine(group),
     `It failed ${ofRuns(group.rate)}; the 95% interval is ${interval(group.rate)}.`,
     dropped,
     branches.main?.text,
@@ -114,11 +112,16 @@ export function issueTextOf(answers: GroupAnswers): IssueText {
   const { group } = answers;
   const [kind, verb] =
     group.state === 'failing' ? (['failing-test', 'failing'] as const) : (['flake', 'flaking'] as const);
+  const jobs = group.jobs
+    .filter(({ failed }) => failed > 0)
+    .map((job) => `${code(nameOfJob(job, group.jobs))}: ${ofRuns(job)}`);
+  const tests = group.tests.map((test) => code(shorten(test, 400)));
+  const tabs = answers.testgrid.map((url) => linked(code(url), url));
   const fields: Fields = {
-    jobs: bullets(group.jobs.filter(({ failed }) => failed > 0).map((job) => `${code(job.job)}: ${ofRuns(job)}`)),
-    tests: bullets(group.tests.map((test) => code(shorten(test, 400)))) || 'None: the job fails outside any test.',
+    jobs: bullets(atMost(MOST_LISTED, jobs, 'job')),
+    tests: bullets(atMost(MOST_LISTED, tests, 'test')) || 'None: the job fails outside any test.',
     since: sinceOf(answers),
-    testgrid: bullets(answers.testgrid.map((url) => linked(code(url), url))),
+    testgrid: bullets(atMost(MOST_LISTED, tabs, 'tab')),
     reason: reasonOf(answers),
     additional: `${additionalOf(answers)}\n\n${markerOf(group.id)}`,
   };

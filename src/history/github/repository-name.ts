@@ -7,3 +7,7 @@ export function parseRepository(text: string): { host: string; owner: string; re
   if (!owner || !repo) throw new InputError(`"${text}" is no GitHub repository. Give owner/name.`);
   return { host, owner, repo, home: `https://${host}/${owner}/${repo}` };
 }
+
+/** The address of the repository that a run names, if that is an `owner/name`. */
+export const homeOf = (repository = ''): string | undefined =>
+  /^[\w.-]+\/[\w.-]+$/.test(repository) ? `https://github.com/${repository}` : undefined;

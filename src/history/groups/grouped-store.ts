@@ -8,6 +8,7 @@ import type { CuratedGroup } from './curation.ts';
 import { groupExpression } from './curation.ts';
 import type { Filter } from './filter.ts';
 import { failureCondition, runCondition, testCondition } from './filter.ts';
+import { ownGroupOf } from './keys.ts';
 
 /** SQL for a result of a test that ran to its end. DuckDB does this twice as fast as an IN list. */
 export const RAN = "status != 'skipped' AND status != 'interrupted'";
@@ -84,7 +85,7 @@ export async function groupOfNewFailure(
   row: FailureRow,
   run: { job?: string; branch?: string },
 ): Promise<string> {
-  const own = row.cause_id ?? row.signature_id;
+  const own = ownGroupOf(row);
   if (store.curated.length === 0) return own;
   const fields = {
     own_id: own,

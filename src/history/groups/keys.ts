@@ -9,7 +9,9 @@ const DEFAULT_REGISTRY = /^docker\.io\/(?:library\/)?/;
 
 type Keys = Pick<FailureRow, 'signature' | 'signature_id' | 'cause_id'>;
 
-/** A failure's group is its `cause_id` if it has one, and otherwise its `signature_id`. */
+/** Its group, before any merge or split. */
+export const ownGroupOf = ({ cause_id, signature_id }: Keys): string => cause_id ?? signature_id;
+
 export function keysOf({ message, location, cause, topic, confidence }: Omit<FailureRow, keyof Keys>): Keys {
   const signature = signatureOf(message, location);
   const isCause = cause !== undefined && confidence !== 'possible';

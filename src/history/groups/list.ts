@@ -3,7 +3,7 @@ import type { RunTotals } from '../runs.ts';
 import { countRuns } from '../runs.ts';
 import { titleOf } from '../signature/signature.ts';
 import type { Rate } from '../statistics/counts.ts';
-import { rateOf } from '../statistics/counts.ts';
+import { rateOf, totalOf } from '../statistics/counts.ts';
 import { literals } from '../store/database.ts';
 import type { Filter } from './filter.ts';
 import { failureCondition } from './filter.ts';
@@ -84,8 +84,7 @@ function groupOf(store: GroupedStore, { groups: _, ...ranked }: Ranked, members:
   const [signature = ''] = commonest(members, (member) => member.signature);
   const [code] = commonest(members, (member) => member.cause).filter(Boolean);
   const topic = members.find((member) => member.cause === code)?.topic;
-  const sum = (field: 'failed' | 'runs'): number => jobs.reduce((total, job) => total + job[field], 0);
-  const rate = rateOf({ failed: sum('failed'), runs: sum('runs') });
+  const rate = rateOf(totalOf(jobs));
   return {
     ...ranked,
     title: name ?? (code ? `${code}: ${topic ?? titleOf(signature)}` : titleOf(signature)),

@@ -22,6 +22,10 @@ const SHORTEST_STREAK = 3;
 const UNLIKELY = 0.01;
 const RETIRED_AFTER_MS = 7 * 86_400_000;
 
+const LABELS = { failing: 'Failing', flaky: 'Flaky', once: 'Seen once', quiet: 'Quiet' };
+
+export const stateLine = ({ state, stateReason }: Standing): string => `${LABELS[state]}: ${stateReason}.`;
+
 const streakOf = ({ latest = [] }: JobRecord): number =>
   latest.includes(false) ? latest.indexOf(false) : latest.length;
 
@@ -51,9 +55,10 @@ export function standingOf(jobs: readonly JobRecord[], overall: Tally): Standing
   });
   if (failing.length > 0) {
     const streak = Math.min(...failing.map(streakOf));
+    const names = [...new Set(failing.map(({ job }) => job))];
     return {
       state: 'failing',
-      stateReason: `the last ${count(streak, 'run')} of ${failing.length > 2 ? count(failing.length, 'job') : listed(failing.map(({ job }) => job))} all failed this way`,
+      stateReason: `the last ${count(streak, 'run')} of ${names.length > 2 ? count(names.length, 'job') : listed(names)} all failed this way`,
     };
   }
   if (overall.failed === 1) return { state: 'once', stateReason: 'one failure cannot tell a flake from an accident' };

@@ -10,6 +10,7 @@ import { openSource } from '../../sources/open.ts';
 import type { Source } from '../../sources/source.ts';
 import { hashOf } from '../signature/signature.ts';
 import type { RunRecord, RunRow } from '../store/rows.ts';
+import { ARCHIVE } from './find-runs.ts';
 import { rowsOfRun } from './rows-of-run.ts';
 import { branchOfJob, keyOfRun, readRunner, stampOf } from './run-facts.ts';
 
@@ -41,11 +42,7 @@ function factsOfFolder(source: Source): Report['run'] {
 function keyOfUnnamedRun(source: Source, report: Report, tests: readonly TestResult[]): string {
   const results = tests.map(({ name, status, startedAt, durationMs }) => [name, status, startedAt, durationMs]);
   const content = JSON.stringify([report.run.startedAt, results, report.failures.map(({ message }) => message)]);
-  return keyOfRun(
-    'local',
-    basename(source.name).replace(/\.(?:zip|tgz|tar(?:\.\w+)?)$/, ''),
-    hashOf(content).slice(0, 12),
-  );
+  return keyOfRun('local', basename(source.name).replace(ARCHIVE, ''), hashOf(content).slice(0, 12));
 }
 
 function spanOf(run: Report['run'], tests: readonly TestResult[]): { start?: number; duration?: number } {

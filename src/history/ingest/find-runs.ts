@@ -12,7 +12,7 @@ export type Found = { runs: string[]; builds: string[]; failedTests: string[] };
 
 const MARK_OF_A_RUN = /^(?:(?:started|finished|prowjob)\.json|.*build-log\.txt|_?artifacts|clusters)$/;
 const TEST_REPORT = /\.xml$|^(?:ginkgo|e2e|go-?test).*\.(?:log|txt|jsonl?)$|report\.json$/;
-const ARCHIVE = /\.(?:zip|tgz|tar(?:\.\w+)?)$/;
+export const ARCHIVE = /\.(?:zip|tgz|tar(?:\.\w+)?)$/;
 const MAYBE_TRIAGE = /json[l]?(?:\.gz)?$/;
 const DEEPEST = 8;
 

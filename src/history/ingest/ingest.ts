@@ -139,12 +139,12 @@ export async function ingest(sources: readonly string[], options: IngestOptions)
     ];
     let done = 0;
     await runTasks(tasks, writer, options, (task, reason) => {
-      const message = isRedo ? `${reason}; its stored diagnosis stays` : reason;
-      const problem =
-        reason && message && 'source' in task
-          ? { source: shownLink(task.source), message, isGiven: 'isGiven' in task && task.isGiven === true }
-          : undefined;
-      if (problem) plan.problems.push(problem);
+      if (reason && 'source' in task)
+        plan.problems.push({
+          source: shownLink(task.source),
+          message: isRedo ? `${reason}; its stored diagnosis stays` : reason,
+          isGiven: 'isGiven' in task && task.isGiven === true,
+        });
       options.onProgress?.({ done: ++done, total: tasks.length });
     });
     if (plan.builds.length > 0) await ingestTriageFiles(plan, writer, options);

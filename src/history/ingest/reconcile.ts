@@ -1,9 +1,8 @@
 // What is written when a run is in the store already.
-import { keysOf } from '../groups/keys.ts';
+import { keysOf, ownGroupOf } from '../groups/keys.ts';
 import type { FailureRow, RunRecord } from '../store/rows.ts';
 
 const failuresOf = ({ rows }: RunRecord): FailureRow[] => rows.filter((row) => row.kind === 'failure');
-const groupOf = (failure: FailureRow): string => failure.cause_id ?? failure.signature_id;
 
 /** Links and filed issues name the old group, so a failure that moves remembers where it was. */
 function withFormerIds(record: RunRecord, stored: RunRecord): RunRecord {
@@ -12,7 +11,7 @@ function withFormerIds(record: RunRecord, stored: RunRecord): RunRecord {
     if (row.kind !== 'failure') return row;
     const same = before.filter(({ test }) => test === row.test);
     const old = same.find(({ message }) => message === row.message) ?? same[0];
-    const ids = old ? [...(old.former_ids ?? []), groupOf(old)].filter((id) => id !== groupOf(row)) : [];
+    const ids = old ? [...(old.former_ids ?? []), ownGroupOf(old)].filter((id) => id !== ownGroupOf(row)) : [];
     return ids.length > 0 ? { ...row, former_ids: [...new Set(ids)] } : row;
   });
   return { ...record, rows };

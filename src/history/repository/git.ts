@@ -10,7 +10,7 @@ export function git(repository: string, args: string[], input = ''): Promise<str
   return new Promise((resolve, reject) => {
     const child = execFile(
       'git',
-      ['-C', repository, ...args],
+      ['-C', repository, '-c', 'log.showSignature=false', ...args],
       { env, maxBuffer: 400 << 20 },
       (error, stdout, stderr) => {
         if (!error) return resolve(stdout);

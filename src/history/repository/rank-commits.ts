@@ -48,7 +48,6 @@ export async function rankCommits(repository: string, from: string, to: string, 
     '--no-ext-diff',
     '--no-textconv',
     '--no-color',
-    '--no-show-signature',
     '--src-prefix=a/',
     '--dst-prefix=b/',
   ];

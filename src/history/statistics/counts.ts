@@ -61,4 +61,9 @@ export const tallyOf = (trials: readonly { failed: boolean }[]): Tally => ({
   runs: trials.length,
 });
 
+export const totalOf = (tallies: readonly Tally[]): Tally => ({
+  failed: tallies.reduce((sum, { failed }) => sum + failed, 0),
+  runs: tallies.reduce((sum, { runs }) => sum + runs, 0),
+});
+
 export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;

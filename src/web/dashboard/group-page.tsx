@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatDuration } from '../../formats/go-duration.ts';
 import type { Suspects } from '../../history/answers/suspects.ts';
-import { count, day, interval, ofRuns, percent } from '../../history/wording.ts';
+import { atMost, count, day, interval, nameOfJob, ofRuns, percent } from '../../history/wording.ts';
 import { CopyButton } from '../parts/copy-button.tsx';
 import { Bullets, Card, WebLink } from '../parts/parts.tsx';
 import { minuteOf } from '../parts/time.ts';
@@ -11,9 +11,6 @@ import { GroupLink, StateBadge, Swatch } from './causes.tsx';
 import { RateChart } from './rate-chart.tsx';
 
 const MOST_LISTED = 10;
-
-const firstOf = (texts: readonly string[]): string[] =>
-  texts.length > MOST_LISTED ? [...texts.slice(0, MOST_LISTED), `and ${texts.length - MOST_LISTED} more`] : [...texts];
 
 function Figures({ group: { rate, lostMs, firstSeen, lastSeen } }: { group: SiteGroup }): VNode {
   const figures = [
@@ -41,9 +38,17 @@ function SuspectList({ suspects: { text, ranges, changes } }: { suspects: Suspec
       <WebLink key={from} url={compareUrl}>
         {branch} <code>{`${from.slice(0, 10)}...${to.slice(0, 10)}`}</code>
       </WebLink>,
-      ...firstOf(commits.map(({ commit, subject }) => `${commit.slice(0, 10)} ${subject}`)),
+      ...atMost(
+        MOST_LISTED,
+        commits.map(({ commit, subject }) => `${commit.slice(0, 10)} ${subject}`),
+        'commit',
+      ),
     ]),
-    ...firstOf(changes.map(({ name, from, to }) => `${name}: ${from} → ${to}`)),
+    ...atMost(
+      MOST_LISTED,
+      changes.map(({ name, from, to }) => `${name}: ${from} → ${to}`),
+      'change',
+    ),
   ];
   return (
     <>
@@ -54,16 +59,25 @@ function SuspectList({ suspects: { text, ranges, changes } }: { suspects: Suspec
   );
 }
 
+function Paragraphs({ title, texts }: { title: string; texts: string[] }): VNode {
+  return (
+    <>
+      {texts.length > 0 && <h3 class="label">{title}</h3>}
+      {texts.map((text) => (
+        <p key={text}>{text}</p>
+      ))}
+    </>
+  );
+}
+
 function Onset({ details: { since, suspects, traits, waits } }: { details: GroupDetails }): VNode {
   return (
     <Card title="Since when">
       <div class="stack tight">
         <p>{since.text}</p>
         {suspects && <SuspectList suspects={suspects} />}
-        {traits.length + waits.length > 0 && <h3 class="label">What its runs share</h3>}
-        {[...traits, ...waits].map((text) => (
-          <p key={text}>{text}</p>
-        ))}
+        <Paragraphs title="What its runs share" texts={traits} />
+        <Paragraphs title="Waits that are getting slower" texts={waits} />
       </div>
     </Card>
   );
@@ -75,9 +89,15 @@ function Where({ group: { id, jobs, tests, details } }: { group: SiteGroup }): V
       <div class="stack tight">
         {details?.branches.main && <p>{details.branches.main.text}</p>}
         <h3 class="label">Jobs</h3>
-        <Bullets items={firstOf(jobs.map((job) => `${job.job}: ${ofRuns(job)}`))} />
+        <Bullets
+          items={atMost(
+            MOST_LISTED,
+            jobs.map((job) => `${nameOfJob(job, jobs)}: ${ofRuns(job)}`),
+            'job',
+          )}
+        />
         {tests.length > 0 && <h3 class="label">Tests</h3>}
-        <Bullets items={firstOf(tests)} />
+        <Bullets items={atMost(MOST_LISTED, tests, 'test')} />
         {details?.passesAssumed && (
           <p class="muted">Some runs list only failures, so their other tests count as passed.</p>
         )}

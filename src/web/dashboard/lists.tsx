@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatDuration } from '../../formats/go-duration.ts';
+import { totalOf } from '../../history/statistics/counts.ts';
 import { percent } from '../../history/wording.ts';
 import { Badge, WebLink } from '../parts/parts.tsx';
 import { minuteOf } from '../parts/time.ts';
@@ -42,7 +43,7 @@ export function GroupTable({ groups, total, job }: GroupTableProps): VNode {
     </tr>
   );
   const row = (group: SiteGroup): VNode => {
-    const { rate, failed, runs } = group.jobs.find((one) => one.job === job) ?? group.rate;
+    const { failed, runs } = totalOf(group.jobs.filter((one) => !job || one.job === job));
     return (
       <tr key={group.id} class="group-row">
         <td>
@@ -52,7 +53,7 @@ export function GroupTable({ groups, total, job }: GroupTableProps): VNode {
           </p>
         </td>
         <td class="nowrap">
-          <strong>{percent(rate)}</strong>
+          <strong>{percent(failed / runs)}</strong>
           <p class="muted small">
             {failed} of {runs}
           </p>

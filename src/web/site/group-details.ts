@@ -2,8 +2,11 @@ import { groupBy } from '../../formats/group-by.ts';
 import { shorten } from '../../formats/shorten.ts';
 import type { GroupAnswers } from '../../history/answers/answers.ts';
 import type { Trial } from '../../history/answers/trials.ts';
+import { latestFailed } from '../../history/answers/trials.ts';
 import { issueTextOf, prefilledUrl } from '../../history/github/issue-text.ts';
+import { homeOf } from '../../history/github/repository-name.ts';
 import { rateOf, tallyOf } from '../../history/statistics/counts.ts';
+import { waitLine } from '../../history/wording.ts';
 import type { GroupDetails, Period } from './data.ts';
 
 const DAY = 86_400_000;
@@ -22,19 +25,13 @@ function periodsOf(trials: readonly Trial[]): Period[] {
   }));
 }
 
-export const latestFailed = ({ trials }: GroupAnswers): Trial[] =>
-  trials
-    .filter(({ failed }) => failed)
-    .slice(-MOST_FAILED_RUNS)
-    .reverse();
+export const listedFailures = ({ trials }: GroupAnswers): Trial[] => latestFailed(trials, MOST_FAILED_RUNS);
 
 export function detailsOf(answers: GroupAnswers, linkTo: (trial: Trial) => string | undefined): GroupDetails {
-  const { example, messages, branches, since, suspects, passesAssumed, dropped, repository = '' } = answers;
+  const { example, messages, branches, since, suspects, passesAssumed, dropped, repository } = answers;
   const { diagnosis } = example;
   const issue = issueTextOf(answers);
-  const url = /^[\w.-]+\/[\w.-]+$/.test(repository)
-    ? prefilledUrl(issue, `https://github.com/${repository}`)
-    : undefined;
+  const home = homeOf(repository);
   return {
     messages,
     branches,
@@ -45,12 +42,12 @@ export function detailsOf(answers: GroupAnswers, linkTo: (trial: Trial) => strin
     message: shorten(example.message, LONGEST_MESSAGE),
     diagnosis: diagnosis && { summary: diagnosis.summary, fix: diagnosis.fix, avoid: diagnosis.avoid },
     traits: answers.traits.map(({ text }) => text),
-    waits: answers.waits.map(({ text }) => text),
+    waits: answers.waits.map(waitLine),
     periods: periodsOf(answers.trials),
-    failedRuns: latestFailed(answers).map((trial) => {
+    failedRuns: listedFailures(answers).map((trial) => {
       const { job, startedAt, commit } = trial;
       return { job, startedAt, commit, link: linkTo(trial) };
     }),
-    issue: { title: issue.title, body: issue.body, url },
+    issue: { title: issue.title, body: issue.body, url: home && prefilledUrl(issue, home) },
   };
 }

@@ -3,6 +3,7 @@ import type { GroupAnswers, Question } from '../../history/answers/answers.ts';
 import type { History } from '../../history/history.ts';
 import type { Grid } from '../../history/runs.ts';
 import { hashOf } from '../../history/signature/signature.ts';
+import { waitLine } from '../../history/wording.ts';
 import { withSource } from '../../report/explain.ts';
 import type { Site } from '../../report/formats/html.ts';
 import { renderHtml } from '../../report/formats/html.ts';
@@ -12,7 +13,7 @@ import { InputError } from '../../sources/input-error.ts';
 import { isLink } from '../../sources/links.ts';
 import type { DashboardData, GridRow } from './data.ts';
 import { CELL_CODES } from './data.ts';
-import { detailsOf, latestFailed } from './group-details.ts';
+import { detailsOf, listedFailures } from './group-details.ts';
 
 export type SiteOptions = Pick<Question, 'job' | 'branch' | 'since' | 'until' | 'repo'> & {
   runs: number;
@@ -83,7 +84,7 @@ export async function buildSite(history: History, options: SiteOptions): Promise
     onProgress(`Read ${answers.length} of ${Math.min(groups.length, MOST_DETAILED_GROUPS)} groups`);
   }
 
-  const failed = [...grid.runs.filter((run) => run.groups.length > 0), ...answers.flatMap(latestFailed)];
+  const failed = [...grid.runs.filter((run) => run.groups.length > 0), ...answers.flatMap(listedFailures)];
   const reports = await history.reports(failed.map(({ run }) => run));
 
   const detailed = answers.map((answer) => {
@@ -98,7 +99,7 @@ export async function buildSite(history: History, options: SiteOptions): Promise
     groups: groups.map((group, index) => ({ ...group, details: detailed[index] })),
     runs: grid.runs.map((run) => ({ ...run, page: reports.has(run.run) ? pathOf(run.run) : undefined })),
     rows: rowsOf(grid, reports),
-    waits: (await history.waits(filter)).map(({ text }) => text),
+    waits: (await history.waits(filter)).map(waitLine),
   };
   const groupsOf = groupsByRun(grid, data.rows);
   const pages: Pages = new Map();

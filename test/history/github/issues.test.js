@@ -54,6 +54,25 @@ test('a test that always fails gets the failing-test form, with the cited chain 
   ]);
 });
 
+test("it tells a job's branches apart, and holds no advice that was meant for its author", async () => {
+  const runs = ['main', 'release-1'].flatMap((branch, nth) =>
+    times(16, (hour) => ({
+      hour: hour * 2 + nth,
+      job: 'e2e',
+      branch,
+      commit: String(hour).padStart(40, 'a'),
+      tests: { a: hour < 10 - 8 * nth || MESSAGE },
+    })),
+  );
+  const history = await historyOf(runs);
+  const { group, suspects } = await answersOf(history);
+  const { fields, body } = await history.issue(group.id);
+  expect(fields.jobs).toBe('- `e2e on release-1`: 14 of 16 runs (88%)\n- `e2e on main`: 6 of 16 runs (38%)');
+  expect(fields.additional).toMatch(/^- Failing: the last 6 runs of e2e all failed/);
+  expect(suspects.text).toContain('--repo');
+  expect(body).not.toContain('repo ');
+});
+
 test('quoted logs stay text', async () => {
   const { body, title } = await issueOf(runsOf(3, 'ping @everyone\n```\n/close\n<img src=x>', 'a `test` by @someone'));
   expect(title).not.toMatch(/@\w/);
