@@ -120,8 +120,9 @@ function benchIngest(copies) {
   const [cases, folder, store] = [join(dataSet('runs'), 'cases'), scratchFolder(), join(scratchFolder(), 'store')];
   const names = readdirSync(cases).filter((name) => /^(capi|node)-/.test(name));
   const runs = names.length * copies;
-  for (let at = 0; at < runs; at++) symlinkSync(join(cases, names[at % names.length]), join(folder, `run-${at}`));
-  const command = [CLI, 'ingest', folder, '--store', store];
+  const links = Array.from({ length: runs }, (_, at) => join(folder, `run-${at}`));
+  for (const [at, link] of links.entries()) symlinkSync(join(cases, names[at % names.length]), link);
+  const command = [CLI, 'ingest', ...links, '--store', store];
   const timeOn = (cores) => {
     const started = performance.now();
     execFileSync('taskset', ['-c', cores, process.execPath, ...command], { env: ENV, stdio: 'ignore' });

@@ -1,7 +1,7 @@
 const SECRET_FILE = new RegExp(
   `(?:^|/)(?:${[
     'sshkey|ssh-privatekey|id_(?:rsa|dsa|ecdsa|ed25519)|(?:node-)?token|(?:application_default_)?credentials(?:\\.json)?',
-    '\\.env(?:\\.\\w+)?|\\.netrc|\\.npmrc|\\.pgpass|\\.git-credentials|\\.dockercfg|talosconfig|[^/]*\\.tfstate',
+    '\\.env(?:\\.\\w+)?|\\.netrc|\\.npmrc|\\.pgpass|\\.git-credentials|\\.git/config|\\.dockercfg|talosconfig|[^/]*\\.tfstate',
     'azure(?:stackcloud)?\\.json|aks-node-controller-config\\.json|cloud\\.conf|clouds\\.yaml',
     '(?:[^/]*[-_.])?kubeconfig(?:[-_.][^/]*)?(?<!\\.log|\\.xml)|\\.kube/config|\\.docker/config\\.json|\\.dockerconfigjson',
     '(?:admin|super-admin|kubelet|bootstrap-kubelet|controller-manager|scheduler)\\.conf',

@@ -34,13 +34,20 @@ describe('a folder', () => {
   });
 
   test('follows no link out of itself, ends loops, and opens no FIFO', async () => {
-    const parent = folderWith({ 'run/a.log': 'a', 'run-other/private': 'x' });
-    const links = { inside: 'a.log', outside: '../run-other/private', up: '..', here: '.', self: 'self' };
+    const parent = folderWith({ 'run/a.log': 'a', 'run-other/private': 'x', 'run/.git/config': 'x' });
+    const links = {
+      inside: 'a.log',
+      outside: '../run-other/private',
+      up: '..',
+      here: '.',
+      self: 'self',
+      git: '.git/config',
+    };
     for (const [name, target] of Object.entries(links)) symlinkSync(target, join(parent, 'run', name));
     execFileSync('mkfifo', [join(parent, 'run/pipe')]);
     const source = await opened(join(parent, 'run'));
     expect(await contentsOf(source)).toEqual({ 'a.log': 'a', inside: 'a' });
-    expect(source.warnings.map(({ path }) => path).sort()).toEqual(['outside', 'pipe', 'self', 'up']);
+    expect(source.warnings.map(({ path }) => path).sort()).toEqual(['git', 'outside', 'pipe', 'self', 'up']);
     await expect(readText(source, '../run-other/private')).rejects.toThrow('is not in');
     await expect(openSource(join(parent, 'run/pipe'))).rejects.toThrow('pipe it to `-`');
   });

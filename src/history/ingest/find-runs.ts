@@ -1,14 +1,19 @@
 // Tells one run's folder from a folder of runs, and both from triage's input files.
 
 import type { Dirent } from 'node:fs';
-import { readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
 import { isClutter, reasonOf } from '../../sources/files.ts';
 import { InputError } from '../../sources/input-error.ts';
 import { openSource } from '../../sources/open.ts';
 import { readHead } from '../../sources/text.ts';
 
-export type Found = { runs: string[]; builds: string[]; failedTests: string[] };
+type Role = 'runs' | 'builds' | 'failedTests';
+
+/** `outside` are links that leave the folder, and so were not followed. */
+export type Found = Record<Role | 'outside', string[]>;
+
+type Candidate = { path: string; isMarked: boolean };
 
 const MARK_OF_A_RUN = /^(?:(?:started|finished|prowjob)\.json|.*build-log\.txt|_?artifacts|clusters)$/;
 const TEST_REPORT = /\.xml$|^(?:ginkgo|e2e|go-?test).*\.(?:log|txt|jsonl?)$|report\.json$/;
@@ -31,7 +36,20 @@ function entriesOf(folder: string): { files: string[]; folders: string[] } {
   return { files: names(false), folders: names(true) };
 }
 
-function runsIn(folder: string, depth: number): { path: string; isMarked: boolean }[] {
+const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+
+function leaves(root: string, path: string): boolean {
+  try {
+    return isLink(path) && !`${realpathSync(path)}${sep}`.startsWith(join(realpathSync(root), sep));
+  } catch {
+    // Reading a broken link will report it.
+    return false;
+  }
+}
+
+function runsIn(root: string, folder: string, depth: number): Candidate[] {
+  // A link's target is either found under its own name or outside.
+  if (depth > 0 && isLink(folder)) return leaves(root, folder) ? [{ path: folder, isMarked: false }] : [];
   let [files, folders]: string[][] = [];
   try {
     ({ files, folders } = entriesOf(folder));
@@ -42,21 +60,26 @@ function runsIn(folder: string, depth: number): { path: string; isMarked: boolea
   if ([...files, ...folders].some((name) => MARK_OF_A_RUN.test(name))) return [{ path: folder, isMarked: true }];
   const children = (depth < DEEPEST ? folders : [])
     .map((name) => join(folder, name))
-    .map((path) => ({ path, runs: runsIn(path, depth + 1) }));
+    .map((path) => ({ path, runs: runsIn(root, path, depth + 1) }));
   const nested = children.flatMap(({ runs }) => runs);
   const reports = files.filter((name) => TEST_REPORT.test(name));
   if (reports.length > 0 && !nested.some(({ isMarked }) => isMarked)) return [{ path: folder, isMarked: false }];
 
   // Beside runs, a folder that shows no sign of being one is tried too, so that none is left out in silence.
   const holdsRuns = children.some(({ path, runs }) => runs[0]?.path === path);
-  const others = holdsRuns ? children.filter(({ runs }) => runs.length === 0).map(({ path }) => path) : [];
+  const others = holdsRuns
+    ? children
+        .filter(({ runs }) => runs.length === 0)
+        .map(({ path }) => path)
+        .filter((path) => !isLink(path))
+    : [];
   const loose = [...reports, ...files.filter((name) => depth <= 1 && ARCHIVE.test(name))].map((name) =>
     join(folder, name),
   );
   return [...nested, ...[...others, ...loose].map((path) => ({ path, isMarked: false }))];
 }
 
-async function roleOf(path: string): Promise<keyof Found> {
+async function roleOf(path: string): Promise<Role> {
   if (!MAYBE_TRIAGE.test(path)) return 'runs';
   const source = await openSource(path);
   const head = await readHead(source, source.paths[0] ?? '', 4096).finally(() => source.close());
@@ -67,7 +90,7 @@ async function roleOf(path: string): Promise<keyof Found> {
 /** What a local path holds. The paths that come back are absolute. */
 export async function findRuns(given: string): Promise<Found> {
   const path = resolve(given);
-  const found: Found = { runs: [], builds: [], failedTests: [] };
+  const found: Found = { runs: [], builds: [], failedTests: [], outside: [] };
   let files: string[] | undefined;
   try {
     files = statSync(path).isDirectory() ? entriesOf(path).files : undefined;
@@ -76,9 +99,12 @@ export async function findRuns(given: string): Promise<Found> {
   }
   if (!files) return { ...found, [await roleOf(path)]: [path] };
   if (files.some((name) => /builds.*\.json/.test(name))) {
-    for (const file of files.map((name) => join(path, name))) found[await roleOf(file)].push(file);
+    for (const file of files.map((name) => join(path, name)))
+      found[leaves(path, file) ? 'outside' : await roleOf(file)].push(file);
     if (found.builds.length > 0) return { ...found, runs: [] };
   }
-  const runs = runsIn(path, 0).map((run) => run.path);
-  return { builds: [], failedTests: [], runs: runs.length > 0 ? runs : [path] };
+  const all = runsIn(path, path, 0).map((run) => run.path);
+  const outside = new Set(all.filter((run) => leaves(path, run)));
+  const runs = all.filter((run) => !outside.has(run));
+  return { builds: [], failedTests: [], runs: all.length > 0 ? runs : [path], outside: [...outside] };
 }

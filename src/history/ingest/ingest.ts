@@ -47,7 +47,13 @@ async function addSource(plan: Plan, source: string, { since, last, env }: Inges
     for (const { url } of await listRuns(source, { since, last, env })) plan.runs.push({ source: url, testgrid });
   } else if (source === '-' || isLink(source)) plan.runs.push({ source, isGiven: true });
   else {
-    const { runs, builds, failedTests } = await findRuns(source);
+    const { runs, builds, failedTests, outside } = await findRuns(source);
+    for (const link of outside)
+      plan.problems.push({
+        source: link,
+        message: 'a link that leaves the folder is not followed; name it as a source of its own',
+        isGiven: false,
+      });
     for (const run of runs) plan.runs.push({ source: run, isGiven: runs.length === 1 });
     plan.builds.push(...builds);
     plan.failedTests.push(...failedTests);

@@ -26,7 +26,8 @@ export function listFolder(folder: string, { warnings }: Opening): Files {
   const followLink = (path: string): void => {
     try {
       const target = realpathSync(root + path);
-      if (!(target + sep).startsWith(root)) warnings.push({ path, message: 'Skipped: a link that leaves the source' });
+      const isInside = (target + sep).startsWith(root) && !target.slice(root.length).split(sep).some(isClutter);
+      if (!isInside) warnings.push({ path, message: 'Skipped: a link that leaves the source' });
       else if (statSync(target).isFile()) files.set(path, new DiskFile(target));
     } catch (error) {
       warnings.push({ path, message: `Skipped: a broken link (${reasonOf(error)})` });

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findRuns } from '../../../src/history/ingest/find-runs.ts';
@@ -27,6 +27,16 @@ test('only what is new or changed is read again, and a copy is the same run', as
   cpSync(folder, copy, { recursive: true });
   await ingestInto(store, [copy]);
   expect((await answersOf(await opened(store))).group.rate).toMatchObject({ failed: 1, runs: 7 });
+});
+
+test('no link leads out of a folder of runs, unless it is named', async () => {
+  const report = junitOf({ a: true }, 0);
+  const root = folderWith({ 'runs/1/started.json': '{}', 'runs/1/junit.xml': report, 'private/junit.xml': report });
+  const links = { out: '../private', 'out.xml': '../private/junit.xml', latest: '1', again: '.' };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(root, 'runs', name));
+  const { added, problems } = await ingestInto(newStore(), [join(root, 'runs')]);
+  expect([added, problems.map(({ source }) => relative(root, source))]).toEqual([1, ['runs/out', 'runs/out.xml']]);
+  expect(await ingestInto(newStore(), [join(root, 'runs/out')])).toEqual(counts(1, 0, 0));
 });
 
 test('a folder that each run overwrites adds a run each time, with the labels given', async () => {
