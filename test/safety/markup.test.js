@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { code, codeBlock } from '../../src/report/formats/markdown-text.ts';
+import { code, codeBlock, prose } from '../../src/report/formats/markdown-text.ts';
 import { inert } from '../../src/report/formats/terminal.ts';
 import { condition, object } from '../support/constructed-run.js';
+import { holds } from '../support/properties.js';
 import { folderWith } from '../support/source-files.js';
 import { explained } from './cli.js';
 import { inRunFolder, outputsOf } from './outputs.js';
@@ -74,4 +76,15 @@ test("an object's name stays one word in a command", async () => {
   expect(execFileSync('sh', ['-c', `printf '%s|' ${words}`]).toString()).toBe(
     `rollout|resume|deployment/${name}|-n|e2e|`,
   );
+});
+
+test('whatever pieces a text is made of, it stays text', () => {
+  const signs = ['#', '[', ':', '`', '\\', '\n', '\r', ' ', '\u00a0', '\u001b', '\u001b[m', '\u202e', '\0'];
+  holds(fc.array(fc.constantFrom(...signs, '::error', '<img', '@someone', '/close'), { maxLength: 12 }), (pieces) => {
+    const text = pieces.join('');
+    const markdown = [prose(text), code(text), codeBlock(text)].join('\n\n');
+    expect(`${inert(text)}\n${markdown}`).not.toMatch(/[^\P{Cc}\n\t]|\u202e|##\[|^\s*::/mu);
+    expect(markdown).not.toMatch(/^\/close/m);
+    expect(outsideCode(markdown)).not.toMatch(/<img|@someone/);
+  });
 });
