@@ -4,6 +4,8 @@ import { redactPairs } from './pairs.ts';
 import { AS_SHOWN, applies, redactAs, URL_DECODED, WITHOUT_LINE_PREFIXES } from './readings.ts';
 import { redactShapes } from './shapes.ts';
 
+/** With what shows that it is one. */
+export const LONGEST_SECRET = 20_000;
 const SHORTEST_WITH_A_SECRET = 7;
 
 const redactValues = (text: string): string => redactPairs(redactShapes(text));

@@ -9,6 +9,7 @@ import { gist } from '../diagnose/wording.ts';
 import type { ObjectRef } from '../evidence/objects/resource.ts';
 import type { Citation } from '../formats/citation.ts';
 import { headline } from '../formats/tests/gomega.ts';
+import { LONGEST_SECRET, redactText } from '../redact/text.ts';
 import { missingOf, notesOf } from './notes.ts';
 import type { ChainLink, Diagnosis, Failure, ReportCitation } from './schema.ts';
 
@@ -16,6 +17,7 @@ export type Cite = (citation: Citation) => ReportCitation;
 
 const MOST_AFFECTED = 50;
 const MOST_CHANGES = 200;
+const LONGEST_MESSAGE = 2e6;
 
 export const iso = (time: number | undefined): string | undefined =>
   time === undefined || Number.isNaN(new Date(time).getTime()) ? undefined : new Date(time).toISOString();
@@ -82,6 +84,12 @@ function messageOf({ of, attempt, wait, verdicts, evidence }: Investigation): st
   return attempt?.failure.message ?? wait?.message ?? firstQuote ?? withoutTest;
 }
 
+/** The cut may leave a secret unrecognisable, so what stands just before it goes too. */
+const startOf = (message: string): string =>
+  message.length > LONGEST_MESSAGE
+    ? `${redactText(message.slice(0, LONGEST_MESSAGE)).slice(0, -LONGEST_SECRET)} …`
+    : message;
+
 export function failureOf(investigation: Investigation, cite: Cite): Failure {
   const { attempt, window, isTimed, intent, verdicts } = investigation;
   const furthest = furthestAnswer(investigation);
@@ -92,7 +100,7 @@ export function failureOf(investigation: Investigation, cite: Cite): Failure {
   const step = attempt?.steps.find(({ type }) => type === 'step')?.text;
   return {
     test: attempt?.test.name ?? null,
-    message,
+    message: startOf(message),
     headline: gist(headline(message), /^/),
     status:
       attempt?.test.status === 'flaked'

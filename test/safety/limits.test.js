@@ -79,6 +79,7 @@ test.each([
     () => `Name:  a\nNamespace:  b\n${'  a:\n'.repeat(3e6)}`,
     /2,000,000 lines/,
   ],
+  ['specs of a Ginkgo report', 'report.json', () => `[{"SpecReports":[${'{},'.repeat(3e6)}{}]}]`, /2,000,000 lines/],
   ['values in JSON', MACHINE, () => `{"kind":"Machine","spec":[${'{},'.repeat(2e7)}{}]}`, /25,000,000/],
   ['the length of a path', 'long.zip', () => zipOf({ ['a'.repeat(5000)]: 'a' }), /4096 characters/],
   ['archives within archives', 'a.zip', () => times(5, String).reduce((inner) => zipOf({ 'a.zip': inner }), 'x'), /3/],
@@ -118,6 +119,17 @@ test.each(['--builds', '--previous', '--owners'])('triage refuses a file too lar
   const { code, stderr } = await flaketrace('triage', '--builds', builds, flag, large, '--output', output, tests);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/^.*large.json.*500 MB.*\n$/)]);
 });
+
+test('a message of millions of entities is read within the caps', async () => {
+  const junit = `<testsuite><testcase name="a"><failure>${'&amp;'.repeat(5e6)}</failure></testcase></testsuite>`;
+  expect((await explained(folderWith({ 'junit.xml': junit }))).tests.failed).toBe(1);
+}, 30_000);
+
+test('a report holds only the start of a huge message', async () => {
+  const junit = `<testsuite><testcase name="a"><failure>${'word '.repeat(1e6)}</failure></testcase></testsuite>`;
+  const [{ message }] = (await explained(folderWith({ 'junit.xml': junit }))).failures;
+  expect([message.length < 2e6, message.slice(0, 5), message.at(-1)]).toEqual([true, 'word ', '…']);
+}, 30_000);
 
 test('thousands of failed tests, and a tag with a million attributes, are read within the caps', async () => {
   const cases = times(6000, (n) => `<testcase name="t${n}"><failure>a</failure></testcase>`).join('');

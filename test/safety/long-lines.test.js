@@ -12,6 +12,7 @@ const UNITS = [
   [' ', 'a', '0', '\\', '(', '}', '.', '/'],
   ['a-', 'a: ', 'a="', ' @ ', 'v0', '\u001b[', '12:00:00', 'a.go:', '.svc.'],
   ['https://', 'dial tcp ', 'Error: ', 'pull image "', '[FAILED] ', 'password', 'storageclass', 'Pod a/'],
+  ['InUse', 'secrets (', '%3D', '- value: ', 'kind: Secret data:{', '-----END '],
 ];
 
 test.each(UNITS.map((units) => [units]))(

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -30,6 +30,14 @@ async function look(url, env) {
 }
 
 describe('a run', () => {
+  test('is cached where only its user can read', async () => {
+    const { env, url } = await gcsWithRun();
+    await look(url, env);
+    const cached = readdirSync(env.FLAKETRACE_CACHE_DIR, { recursive: true });
+    expect(cached.length).toBeGreaterThan(3);
+    expect(cached.filter((path) => statSync(join(env.FLAKETRACE_CACHE_DIR, path)).mode & 0o077)).toEqual([]);
+  });
+
   test('has its files, its facts and links', async () => {
     const { env, origin, bucket } = await gcsWithRun({ startedAt: 1.7e12 });
     const page = `https://prow.example.com/view/gs/${bucket}/${PATH}`;

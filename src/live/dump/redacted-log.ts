@@ -1,11 +1,10 @@
-import { redactText } from '../../redact/text.ts';
+import { LONGEST_SECRET, redactText } from '../../redact/text.ts';
 import { after } from '../clock.ts';
 
 export type RedactedLog = { write(text: string): void; end(): void };
 
 const GATHER_MILLISECONDS = 200;
 const GATHER_CHARACTERS = 1 << 20;
-const LONGEST_SECRET = 20_000;
 
 /** Whether the lines on either side hide a secret that neither shows alone, as a manifest's `kind` and `data` do. */
 function splitsSecret(text: string, cut: number): boolean {

@@ -101,7 +101,7 @@ export class RunCache {
     await Promise.allSettled(this.#pending.values());
     if (!this.#root) return remove(this.#folder);
     try {
-      fs.writeFileSync(join(this.#folder, SIZE_FILE), String(sizeOf(this.#folder)));
+      fs.writeFileSync(join(this.#folder, SIZE_FILE), String(sizeOf(this.#folder)), { mode: 0o600 });
       if (this.#grown) evict(this.#root, this.#cap);
     } catch {
       // Another process is evicting too, and the run has been read all the same.

@@ -17,6 +17,8 @@ const ATTRIBUTE = /\s([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
 const ENTITY = /&(?:#x([\da-fA-F]{1,6})|#(\d{1,7})|(amp|lt|gt|quot|apos));/g;
 const NAMED: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 const NEWLINE_ENTITY = /&#(?:x0*[aA]|0*10);/;
+/** Each entity of a line is held in memory while it is decoded. */
+const LONGEST_DECODED = 4e6;
 const SECTIONS = [
   ['<![CDATA[', ']]>'],
   ['<!--', '-->'],
@@ -74,7 +76,7 @@ function close(open: XmlElement[], name: string): void {
 
 function decode(raw: string): string {
   if (!raw.includes('&')) return raw;
-  return raw.replace(ENTITY, (entity, hex?: string, decimal?: string, name?: string) => {
+  return raw.slice(0, LONGEST_DECODED).replace(ENTITY, (entity, hex?: string, decimal?: string, name?: string) => {
     const code = hex ? Number.parseInt(hex, 16) : Number(decimal);
     return name ? (NAMED[name] ?? entity) : code <= 0x10ffff ? String.fromCodePoint(code) : entity;
   });
@@ -113,6 +115,6 @@ export function linesOf(path: string, text: RawText[]): Line[] {
 function decodedLine(path: string, line: number, raw: string): Line {
   const printed = decode(raw);
   if (!raw.includes('\\&') && !raw.includes('&amp;')) return embeddedLine(path, line, printed);
-  const parts = raw.split(/(\\(?:&#?\w+;)+(?=[ntr])|&amp;(?=#?\w+;))/);
+  const parts = raw.slice(0, LONGEST_DECODED).split(/(\\(?:&#?\w+;)+(?=[ntr])|&amp;(?=#?\w+;))/);
   return embeddedLine(path, line, printed, parts.map((part, index) => (index % 2 ? part : decode(part))).join(''));
 }
