@@ -5,6 +5,7 @@ import { parseObjectRecords } from '../../formats/objects/object-records.ts';
 import { redactQuote } from '../../redact/objects.ts';
 import type { Files } from '../files.ts';
 import type { ObjectFile } from '../layouts/layout.ts';
+import { signOfCut } from './cut-short.ts';
 import type { FieldPath } from './field.ts';
 import type { ObjectQuery } from './objects.ts';
 import type { Dump } from './resource.ts';
@@ -91,14 +92,14 @@ export function objectIndex(indexed: readonly IndexedFile[], files: Files): Obje
     const text = await (file.name ? smallText(file) : files.text(file.path));
     const impliedKind = /^[A-Z]/.test(file.kind ?? '') ? file.kind : undefined;
     const parsed = text === undefined ? undefined : (file.parse ?? parseObjectRecords)(file.path, text, impliedKind);
-    // YAML that is cut anywhere is often still valid, but a collector ends its last line.
-    const isCut = file.name !== undefined && text?.startsWith('apiVersion:') && !text.endsWith('\n');
-    const problem = parsed?.problem ?? (isCut ? 'its last line is unfinished, so it may be cut short' : undefined);
-    if (problem) files.warn(file.path, problem);
-    if ((problem || !parsed) && !file.maybeManifest) damaged.add(file);
-    const all = (parsed?.records ?? [])
+    const read = (parsed?.records ?? [])
       .map((record) => toResource(record, file))
       .filter((resource) => !file.maybeManifest || cameFromServer(resource));
+    const problem = parsed?.problem ?? (file.name && text ? signOfCut(text, read) : undefined);
+    if (problem) files.warn(file.path, problem);
+    if ((problem || !parsed) && !file.maybeManifest) damaged.add(file);
+    // A cut between its name and its namespace would make it another object.
+    const all = problem && file.name && file.namespace ? read.filter(({ namespace }) => namespace) : read;
     return { all, named: grouped(all, ({ name }) => [name]), linkedTo: grouped(all, linksOf) };
   });
 
