@@ -8,6 +8,7 @@ import type { TestFailure, TestResult } from '../formats/tests/test-result.ts';
 import type { Expectation, FailedAttempt, Intent } from './expectations/expectation.ts';
 import { EXPECTATIONS } from './expectations/expectations.ts';
 import { intentOfWait } from './expectations/failed-wait.ts';
+import { asLead } from './lead.ts';
 import type { Verdict } from './rank.ts';
 import { rank } from './rank.ts';
 import type { Question, Rule, Span } from './rule.ts';
@@ -62,7 +63,11 @@ async function conclude(brief: Brief, extensions: Extensions): Promise<Investiga
   for (const question of brief.intent.questions) for (const found of await answer(question)) answers.push(found);
   // With no test, no test can be at fault.
   const blamable = answers.filter(({ cause }) => brief.of !== 'dump' || !cause?.kind.code.startsWith('test/'));
-  return { ...brief, answers, verdicts: rank(blamable, brief.window) };
+  return {
+    ...brief,
+    answers,
+    verdicts: rank(brief.intent.isPartial ? blamable.map((one) => asLead(one)) : blamable, brief.window),
+  };
 }
 
 function attemptOf(test: TestResult, failure: TestFailure, end: number): FailedAttempt {

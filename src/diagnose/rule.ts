@@ -78,8 +78,10 @@ export type CauseKind = {
   fix: string;
   /** Tempting fixes that do not work, each with its reason. */
   avoid: string[];
-  /** It is told by what the dump lacks, so it is only a lead where a file of that dump was damaged. */
+  /** It is told by what the artifacts lack, so it is only a lead where a file of that dump was damaged. */
   restsOnAbsence?: boolean;
+  /** It is what remains when this question finds nothing, so it is only a lead if a rule `lacks` the log for that. */
+  unlessExplainedBy?: Topic;
 };
 
 export type Cause = {
@@ -135,6 +137,8 @@ export type Rule<T extends Topic = Topic> = {
   /** Every cause that it can name. The catalogue is made of these. */
   causes: readonly CauseKind[];
   apply(question: Question<T>, evidence: Evidence): Promise<Finding | Finding[] | undefined>;
+  /** The evidence that it would have needed, if its finding nothing does not show that nothing was there. */
+  lacks?(question: Question<T>, evidence: Evidence): Promise<string | undefined>;
 };
 
 export function defineRule<T extends Topic>(rule: Rule<T>): Rule {

@@ -1,6 +1,8 @@
 import type { Evidence } from '../evidence/evidence.ts';
 import type { FieldChange } from '../evidence/objects/changes.ts';
 import { redactText } from '../redact/text.ts';
+import { asLead } from './lead.ts';
+import { isInferred } from './rank.ts';
 import type { Cause, Finding, Link, Question, Rule } from './rule.ts';
 
 /** One path from a question down to a cause, or to where the artifacts end. */
@@ -35,15 +37,12 @@ function withoutShallow(answers: Answer[]): Answer[] {
   );
 }
 
-/** What a damaged file would have shown is not known, and so neither is what the dump lacks. */
-function doubted(finding: Finding, { objects }: Evidence): Finding {
-  const { cause, links, missing = [] } = finding;
-  const [damaged] = cause?.kind.restsOnAbsence
-    ? objects.damaged([cause.culprit, ...links.map(({ about }) => about)].map((ref) => ref?.namespace))
-    : [];
-  return cause && damaged
-    ? { ...finding, cause: { ...cause, lead: true }, missing: [`A whole copy of ${damaged}.`, ...missing] }
-    : finding;
+/** The damaged file that could have held what this finding's cause takes to be absent, or something deeper. */
+function damageBehind({ cause, links, closing = [] }: Finding, { objects }: Evidence): string[] {
+  const isByElimination = cause?.kind.restsOnAbsence || cause?.general || [...links, ...closing].some(isInferred);
+  const namespaces = [cause?.culprit, ...links.map(({ about }) => about)].map((ref) => ref?.namespace);
+  const damaged = isByElimination ? objects.damaged(namespaces) : [];
+  return damaged.slice(0, 1).map((path) => `A whole copy of ${path}.`);
 }
 
 function continued(finding: Finding, below?: Answer): Answer {
@@ -61,15 +60,27 @@ export function walker(rules: readonly Rule[], evidence: Evidence): (question: Q
   const answered = new Map<string, Answer[]>();
   const underWay = new Set<string>();
 
-  async function follow(found: Finding): Promise<Answer[]> {
-    const finding = doubted(found, evidence);
+  /** A cause that stands because nothing else was found is only a lead, unless there was a whole place to look. */
+  async function doubted(finding: Finding): Promise<Finding> {
+    const { cause, next = [] } = finding;
+    if (!cause || cause.lead) return finding;
+    const gaps = damageBehind(finding, evidence);
+    const deciding = [next].flat().find(({ about }) => about === cause.kind.unlessExplainedBy);
+    for (const rule of rules) {
+      const gap = deciding && isAsked(rule, deciding) && (await rule.lacks?.(deciding, evidence));
+      if (gap) gaps.push(gap);
+    }
+    return gaps.length > 0 ? asLead(finding, ...gaps) : finding;
+  }
+
+  async function follow(finding: Finding): Promise<Answer[]> {
     const below: Answer[] = [];
     for (const question of [finding.next ?? []].flat()) {
       below.push(...(await answer(question)));
       if (below.some(isFirm)) return below.filter(isFirm).map((deeper) => continued(finding, deeper));
     }
     if (finding.onlyIfExplained) return below.filter(({ cause }) => cause).map((deeper) => continued(finding, deeper));
-    const own = finding.cause || below.length === 0 ? [continued(finding)] : [];
+    const own = finding.cause || below.length === 0 ? [continued(await doubted(finding))] : [];
     for (const fallback of own) fallback.missing.push(...below.flatMap(({ missing }) => missing));
     return [...own, ...below.map((deeper) => continued(finding, deeper))];
   }

@@ -65,7 +65,7 @@ describe('the subject', () => {
     'waiting for database/orders to be gone',
     'databases.widgets.example.com "orders" should be removed',
   ])('is found in: %s', async (message) => {
-    expect((await diagnose({ ...timedOut(message), ...resources('kind', [held]) })).cause).toBe('deletion/finalizer');
+    expect((await diagnose({ ...timedOut(message), ...resources('kind', [held]) })).code).toBe('deletion/finalizer');
   });
 
   test('is found in the last step when the message names nothing', async () => {

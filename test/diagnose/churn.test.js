@@ -41,6 +41,13 @@ test('two managers that move a field onward are not', async () => {
   );
 });
 
+test('a recording that stops before the last version may have missed the other writer', async () => {
+  const writes = [replicas('scaler', 1), replicas('topology', 3)];
+  const found = await withWrites('MachineDeployment', writes, unstable('MachineDeployment/ns/a', 9));
+  expect(found).toMatchObject({ code: 'churn/spec-write', confidence: 'possible' });
+  expect(found.missing.join()).toContain('The rest of the recording');
+});
+
 test('two dumps show a conflict only by a generation that rose by several', async () => {
   const version = (resourceVersion, generation, manager) =>
     object('MachineDeployment', 'ns/a', {
@@ -105,6 +112,23 @@ describe('with only the diffs of the message', () => {
     const found = await run(section('Machine', [...statusWritten, '-    osImage: a', '+    osImage: b']));
     expect(found).toMatchObject({ cause: 'churn/status-write', missing: [] });
     expect(found.claims.at(-1)).toBe('It now has osImage: b');
+  });
+
+  test('a message that is cut short may have lost the first write', async () => {
+    const whole = timedOut("resourceVersions didn't stay stable", {
+      preamble: 'Failed',
+      body: section('Machine', statusWritten).join('\n'),
+    })['build-log.txt'];
+    const pasted = whole.slice(whole.lastIndexOf('[FAILED] Failed'));
+    expect((await diagnose({ pasted })).cause).toBe('churn/status-write');
+    const found = await diagnose({ pasted: pasted.slice(0, pasted.indexOf('  In [It]')) });
+    expect(found).toMatchObject({ code: 'churn/status-write', confidence: 'possible' });
+    expect(found.missing.join()).toContain('The rest of the failure message');
+  });
+
+  test("so may one that lacks Gomega's map after the framework's diffs", async () => {
+    const found = await run(['Detected objects with changed resourceVersion', ...section('Machine', statusWritten)]);
+    expect(found).toMatchObject({ code: 'churn/status-write', confidence: 'possible' });
   });
 
   test('a control-plane component that faltered is the cause', async () => {

@@ -9,6 +9,7 @@ import {
   managerLog,
   reconcile,
   ref,
+  runningProvider,
   tree,
   workers,
 } from '../support/constructed-cluster.js';
@@ -32,12 +33,24 @@ describe('a provider that logs nothing', () => {
 
   test('is only idle while the others just keep polling', async () => {
     const found = await withSecond(unprovisioned, { ...provider(), ...core(klog('I', 330, '"Waiting"')) });
-    expect(found.cause).toBe('machine/not-provisioned');
+    expect(found).toMatchObject({ code: 'machine/not-provisioned', confidence: 'possible' });
   });
 
-  test('is down if it sits out the teardown', async () => {
-    const files = { ...provider(), ...core(klog('I', 330, '"Deleting child object"')) };
-    expect(await withSecond(unprovisioned, files)).toMatchObject({ cause: 'controller/down', blamed });
+  const tearingDown = (...later) =>
+    withSecond(unprovisioned, { ...provider(), ...core(klog('I', 330, '"Deleting child object"'), ...later) });
+
+  test('is down if the teardown hangs without it', async () => {
+    const found = await tearingDown(klog('I', 400, '"Waiting for Machine to be deleted"'));
+    expect(found).toMatchObject({ cause: 'controller/down', blamed });
+  });
+
+  test.each([
+    ['goes through', [klog('I', 400, '"Cluster has been deleted, disconnecting"')]],
+    ['has only begun', []],
+  ])('may only have had its log cut if the teardown %s', async (_, later) => {
+    const found = await tearingDown(...later);
+    expect(found.cause).toBeUndefined();
+    expect(found.diagnoses.map(({ code }) => code)).toContain('controller/down');
   });
 
   test.each([
@@ -90,7 +103,8 @@ describe('a Machine whose bootstrap data came late', () => {
 });
 
 test('slow infrastructure is the cause though the Node is what is missing at the end', async () => {
-  const run = (provisioned) => withSecond(machine('w-2', set, { reached: { data: 2, provisioned } }));
+  const run = (provisioned) =>
+    withSecond(machine('w-2', set, { reached: { data: 2, provisioned } }), runningProvider(first.host));
   expect(await run(295)).toMatchObject({ cause: 'machine/not-provisioned', pace: 'slow' });
   expect((await run(200)).cause).toBe('node/never-joined');
 });

@@ -9,6 +9,7 @@ import {
   managerLog,
   reconcile,
   ref,
+  runningProvider,
   tree,
   workers,
 } from '../support/constructed-cluster.js';
@@ -25,7 +26,14 @@ const unjoined = machine('w-2', set, { reached: { data: 2, provisioned: 20 } });
 
 describe('a Machine that is not provisioned', () => {
   const withError = (error, options) =>
-    withSecond(unprovisioned, managerLog('capd', [unprovisioned.host], failing(unprovisioned.host, error, options)));
+    withSecond(
+      unprovisioned,
+      managerLog(
+        'capd',
+        [unprovisioned.host],
+        [...failing(unprovisioned.host, error, options), klog('I', 330, '"Idle"')],
+      ),
+    );
 
   test.each([
     ['cloud/quota', 'failed to run instance: VcpuLimitExceeded: You have requested more vCPU capacity than your limit'],
@@ -148,7 +156,10 @@ describe('a Machine whose Node never registers', () => {
 
   test('is not blamed on an exit that the kubelet recovered from', async () => {
     const started = journal('w-2', 'kubelet', 35, klog('I', 35, '"Started kubelet"'));
-    expect((await withLog('kubelet', exit(30, 'failed to run Kubelet: x'), started)).cause).toBe('node/never-joined');
+    const later = journal('w-2', 'kubelet', 299, klog('I', 299, '"Attempting to register node"'));
+    expect((await withLog('kubelet', exit(30, 'failed to run Kubelet: x'), started, later)).cause).toBe(
+      'node/never-joined',
+    );
   });
 
   test('is not initialized when a Node of its name has no providerID', async () => {
@@ -222,7 +233,7 @@ describe('a controller that is down', () => {
         [owner],
         [reconcile('I', owner, 5, '"Waiting for control plane to pass preflight checks"')],
       ),
-      ...managerLog('capi', [only.machine], [klog('I', 320, '"Deleting"')]),
+      ...managerLog('capi', [only.machine], [klog('I', 320, '"Deleting"'), klog('I', 400, '"Deleting"')]),
     });
     expect(found).toMatchObject({
       cause: 'controller/down',
@@ -314,6 +325,7 @@ describe('a group that makes no Machine', () => {
         set,
         machine('w-1', set, {}),
       ]),
+      ...runningProvider(first.host),
     });
     expect(found).toMatchObject({ cause: 'machine/not-provisioned', blamed: 'DockerMachine/cp-1' });
   });
@@ -336,7 +348,10 @@ describe('a wait that is too short', () => {
 
   test('is not, when its sibling was ten times as fast', async () => {
     const late = machine('w-2', set, { reached: { data: 2, provisioned: 295, joined: 305, ready: 310 } });
-    expect(await withSecond(late)).toMatchObject({ cause: 'machine/not-provisioned', pace: 'slow' });
+    expect(await withSecond(late, runningProvider(late.host))).toMatchObject({
+      cause: 'machine/not-provisioned',
+      pace: 'slow',
+    });
   });
 
   test('is not, when the Machine was only made at the end', async () => {
@@ -388,7 +403,11 @@ describe('a Machine that is not deleted', () => {
 });
 
 test('in a bare dump, a Machine is stuck only if something shows that time has passed', async () => {
-  const run = (...others) => diagnose(tree([cluster(), deployment, set, first, unprovisioned, ...others]));
+  const run = (...others) =>
+    diagnose({
+      ...tree([cluster(), deployment, set, first, unprovisioned, ...others]),
+      ...runningProvider(first.host),
+    });
   expect(
     (await run(object('Cluster', 'other-run/c', { created: 9000, status: { phase: 'Provisioned' } }))).cause,
   ).toBeUndefined();

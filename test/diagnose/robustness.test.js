@@ -3,11 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { EXAMPLE_CAUSES, filesIn } from '../support/example-runs.js';
 import { diagnose } from '../support/explain-files.js';
-import { damaged, renamed, shiftedInTime } from '../support/mutations.js';
-
-/** What is still true, and all that can be said, once the log that held the deeper cause is gone. */
-const SHALLOWER = { 'runtime-down': 'node/never-joined', 'stuck-deletion': 'deletion/finalizer' };
-const HOUR = 3600;
+import { CLOCK_SHIFTS, harmed, harmsTo, renamed, shiftedInTime } from '../support/mutations.js';
 
 describe.each(Object.entries(EXAMPLE_CAUSES))('%s', (name, cause) => {
   const files = filesIn(`examples/${name}`);
@@ -17,8 +13,14 @@ describe.each(Object.entries(EXAMPLE_CAUSES))('%s', (name, cause) => {
   });
 
   test('never gets a false citation or a confident wrong cause from cut or deleted files', async () => {
-    const property = fc.asyncProperty(damaged(files), async (run) => {
-      expect([cause, SHALLOWER[name], undefined]).toContain((await diagnose(run.files)).cause);
+    const cited = (await diagnose(files)).chain.flatMap(({ evidence }) => evidence.map(({ path }) => path));
+    const property = fc.asyncProperty(harmsTo(files, [cited]), async (harms) => {
+      const left = harmed(files, harms);
+      const found = await diagnose(left);
+      // With none of its host's logs, it is the run of a suite that collects none, and all that is known is proven.
+      const hasHostLogs = Object.keys(left).some((path) => path.includes('/machines/'));
+      if (found.cause === 'node/never-joined' && !hasHostLogs) expect(found.missing.join()).toContain('kubelet.log');
+      else expect([cause, undefined]).toContain(found.cause);
     });
     await fc.assert(property, { seed: 11, numRuns: 60, endOnFailure: true });
   });
@@ -28,16 +30,9 @@ describe.each(Object.entries(EXAMPLE_CAUSES))('%s', (name, cause) => {
   });
 
   test("keeps its cause at any time, across New Year, and in any runner's or node's zone", async () => {
-    const zone = fc.constantFrom(0, -8 * HOUR, 2 * HOUR, 5.5 * HOUR, 13 * HOUR);
-    const overNewYear = -(35 * HOUR + 15 * 60);
-    const property = fc.asyncProperty(
-      fc.oneof(fc.constant(overNewYear), fc.integer({ min: -3e7, max: 3e7 })),
-      zone,
-      zone,
-      async (seconds, runnerZone, nodeZone) => {
-        expect((await diagnose(shiftedInTime(files, 2027, seconds, { runnerZone, nodeZone }))).cause).toBe(cause);
-      },
-    );
+    const property = fc.asyncProperty(CLOCK_SHIFTS, async (shift) => {
+      expect((await diagnose(shiftedInTime(files, shift))).cause).toBe(cause);
+    });
     await fc.assert(property, { seed: 12, numRuns: 20, endOnFailure: true });
   });
 

@@ -1,6 +1,15 @@
 // Constructed runs in which Cluster API's objects say little, so that Nodes, Pods and logs must decide.
 import { describe, expect, test } from 'vitest';
-import { cluster, failing, healthy, machine, managerLog, tree, workers } from '../support/constructed-cluster.js';
+import {
+  cluster,
+  failing,
+  healthy,
+  machine,
+  managerLog,
+  runningProvider,
+  tree,
+  workers,
+} from '../support/constructed-cluster.js';
 import { condition, journal, klog, lines, object, resources, time, timedOut } from '../support/constructed-run.js';
 import { diagnose } from '../support/explain-files.js';
 
@@ -47,19 +56,19 @@ describe('a host that has a kubelet log', () => {
 
   test('names a refused registration only if it lasted', async () => {
     const [lasting, brief] = [await unregistered([30, 150, 290]), await unregistered([30, 31])];
-    expect([lasting.cause, brief.cause]).toEqual(['node/never-joined', 'node/never-joined']);
+    expect([lasting.cause, brief.code]).toEqual(['node/never-joined', 'node/never-joined']);
     expect(lasting.summary).toContain('Unauthorized');
     expect(brief.summary).not.toContain('Unauthorized');
   });
 
   test("failed to bootstrap only if kubeadm's files were still missing late in the wait", async () => {
     expect((await unconfigured([30, 290])).cause).toBe('node/bootstrap-failed');
-    expect((await unconfigured([30, 40])).cause).toBe('node/never-joined');
+    expect((await unconfigured([30, 40])).code).toBe('node/never-joined');
   });
 
   test('is not shown to exist by an empty journal', async () => {
     const found = await withSecond(unprovisioned, { 'clusters/c/machines/w-2/kubelet.log': '-- No entries --\n' });
-    expect(found.cause).toBe('machine/not-provisioned');
+    expect(found.code).toBe('machine/not-provisioned');
   });
 });
 
@@ -78,6 +87,7 @@ test('infrastructure whose provider reports nothing is only a lead', async () =>
     diagnose({
       ...timedOut('Timed out waiting for Cluster ns/c to provision'),
       ...tree([cluster({ status }), object('DockerCluster', 'ns/c', { created: 0, status: own })]),
+      ...runningProvider(object('DockerCluster', 'ns/c')),
     });
   expect(await run(undefined)).toMatchObject({ code: 'machine/not-provisioned', confidence: 'possible' });
   expect((await run({ conditions: [condition('Ready', false, 1)] })).cause).toBe('machine/not-provisioned');
@@ -114,12 +124,12 @@ describe('a provider known only by the name of its Pod', () => {
   test('is down if no replica is Ready', async () => {
     expect(await run([pod(OWN, false)], started)).toMatchObject({ cause: 'controller/down', blamed: `Pod/${OWN}` });
     const other = pod('capd-controller-manager-7d9f8c6b5d-b5b7c', true);
-    expect((await run([pod(OWN, false), other], started)).cause).toBe('deletion/finalizer');
+    expect((await run([pod(OWN, false), other], started)).code).toBe('deletion/finalizer');
   });
 
   test("is down if it never leads, but another provider's Pod is not to blame", async () => {
     expect((await run([pod(OWN, true)], started, waiting)).cause).toBe('controller/down');
-    expect((await run([pod(OWN.replace('capd', 'capa'), false)], started, waiting)).cause).toBe('deletion/finalizer');
+    expect((await run([pod(OWN.replace('capd', 'capa'), false)], started, waiting)).code).toBe('deletion/finalizer');
   });
 
   test('is the Pod blamed for a refused watch, though another shares its ServiceAccount', async () => {

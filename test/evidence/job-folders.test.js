@@ -29,14 +29,14 @@ test('each job keeps its own cause, though two fail the same test and another pa
 
 test("a job's logs do not explain another's failure, though their objects have the same names", async () => {
   const files = example('runtime-down');
-  const withoutHostLogs = shiftedInTime(only(files, /^(?!.*\/machines\/)/), 2027, 70);
+  const withoutHostLogs = shiftedInTime(only(files, /^(?!.*\/machines\/)/), { seconds: 70 });
   const report = await explainFiles(sideBySide({ amd64: files, arm64: withoutHostLogs }));
   expect(causesOf(report)).toEqual(['amd64/ node/runtime-down', 'arm64/ node/never-joined']);
 });
 
 test('a later pass of that one test in another job is no retry', async () => {
   const failed = example('runtime-down');
-  const [[path, junit]] = Object.entries(only(shiftedInTime(failed, 2027, 3600), /junit/));
+  const [[path, junit]] = Object.entries(only(shiftedInTime(failed, { seconds: 3600 }), /junit/));
   const passed = junit.replace('status="failed"', 'status="passed"').replace(/<failure.*?<\/failure>/s, '');
   const other = { ...only(failed, /\/Node\//), [path]: passed.replace(/<system-err>.*?<\/system-err>/gs, '') };
   const report = await explainFiles(sideBySide({ amd64: failed, arm64: other }));
@@ -51,7 +51,7 @@ test('reports outside the folders join the failure that they repeat, or else sta
       'artifacts/a': first,
       'artifacts/b': second,
       'jobs/a': only(first, /junit/),
-      'jobs/c': shiftedInTime(only(second, /junit/), 2027, 200),
+      'jobs/c': shiftedInTime(only(second, /junit/), { seconds: 200 }),
     }),
   );
   expect(report.failures.map(({ folder }) => folder).sort()).toEqual(['artifacts/a/', 'artifacts/b/', undefined]);

@@ -3,9 +3,9 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { loadRun } from '../../src/evidence/run.ts';
 import { memorySource } from '../../src/sources/memory.ts';
+import { isTrueCitation } from '../support/citations.js';
 import { journal, klog, lines, object, yaml } from '../support/constructed-run.js';
 import { crustTree } from '../support/constructed-systems.js';
-import { isTrueCitation } from '../support/explain-files.js';
 
 const pod = object('Pod', 'shop/web', { metadata: { uid: 'p', resourceVersion: '1' }, status: { phase: 'Pending' } });
 const node = object('Node', 'worker', { metadata: { uid: 'n' } });

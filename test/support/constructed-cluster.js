@@ -195,3 +195,6 @@ export function failing(about, error, { from = 5, until = 300 } = {}) {
   const times = Array.from({ length: 10 }, (_, index) => from + 2 ** index - 1).filter((seconds) => seconds <= until);
   return times.map((seconds) => reconcile('E', about, seconds, `"Reconciler error" err=${JSON.stringify(error)}`));
 }
+
+/** The log of a provider that ran until well after the wait, and had no complaint. */
+export const runningProvider = (...kinds) => managerLog('capd', kinds, [klog('I', 500, '"Idle"')]);

@@ -69,7 +69,10 @@ export function workload(kind, app, { replicas = 1, ready = 0, podSpec, status, 
 export const deployment = (app, options) => workload('Deployment', app, options);
 
 export function replicaSet(owner, { hash = '5d9c', revision = 1, refusal, ...rest } = {}) {
-  const status = refusal && { conditions: [condition('ReplicaFailure', true, 0, 'FailedCreate', refusal)] };
+  const status = refusal && {
+    replicas: 0,
+    conditions: [condition('ReplicaFailure', true, 0, 'FailedCreate', refusal)],
+  };
   const annotations = { 'deployment.kubernetes.io/revision': String(revision) };
   const podSpec = owner.spec.template.spec;
   const built = workload('ReplicaSet', owner.metadata.name, { owner, annotations, status, podSpec, ...rest });

@@ -59,6 +59,7 @@ export const webhookDenied: CauseKind = {
 
 export const controlPlaneUnreachable: CauseKind = {
   code: 'control-plane/unreachable',
+  unlessExplainedBy: 'reconciled',
   meaning: "The cluster's API server could not be reached.",
   evidence: 'A failed RemoteConnectionProbe, or requests to the API server that are refused or time out.',
   fix: "Check the API server's Pod and the load balancer in front of it at that time.",

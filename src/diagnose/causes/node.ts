@@ -43,6 +43,7 @@ export const bootstrapFailed: CauseKind = {
 
 export const neverJoined: CauseKind = {
   code: 'node/never-joined',
+  unlessExplainedBy: 'booted',
   restsOnAbsence: true,
   meaning: 'The machine was provisioned, but no Node registered for it.',
   evidence: 'A Machine with a providerID and no nodeRef, and no such Node in the workload cluster.',
@@ -70,6 +71,7 @@ export const nodeUnhealthy: CauseKind = {
 
 export const notProvisioned: CauseKind = {
   code: 'machine/not-provisioned',
+  unlessExplainedBy: 'reconciled',
   restsOnAbsence: true,
   meaning: "The infrastructure provider did not finish creating the machine or the cluster's infrastructure.",
   evidence: 'An infrastructure object that stays not ready, with no error that says why.',

@@ -26,6 +26,7 @@ export const paused: CauseKind = {
 
 export const finalizer: CauseKind = {
   code: 'deletion/finalizer',
+  unlessExplainedBy: 'reconciled',
   restsOnAbsence: true,
   meaning: 'A finalizer stays on an object that is being deleted.',
   evidence: 'The deepest object that has a deletionTimestamp and a finalizer, with no error that says why.',
@@ -68,6 +69,7 @@ export const statusWrite: CauseKind = {
 
 export const specWrite: CauseKind = {
   code: 'churn/spec-write',
+  restsOnAbsence: true,
   meaning: 'The spec or metadata of an object that should have been at rest was changed, or objects were replaced.',
   evidence: 'A changed field outside status, or an object that appeared or vanished during the check.',
   fix: 'Find why that writer changed it, and start the check only once it has finished.',

@@ -36,6 +36,7 @@ export const tooManyPods: CauseKind = {
 
 export const nodeSelector: CauseKind = {
   code: 'schedule/node-selector',
+  restsOnAbsence: true,
   meaning: "No usable Node has the labels of the Pod's nodeSelector.",
   evidence: "The Pod's nodeSelector, against the labels of every Node.",
   fix: 'Correct the nodeSelector, or label a Node to match.',
@@ -44,6 +45,7 @@ export const nodeSelector: CauseKind = {
 
 export const nodeAffinity: CauseKind = {
   code: 'schedule/node-affinity',
+  restsOnAbsence: true,
   meaning: 'No usable Node meets the required node affinity of the Pod, or of its volume.',
   evidence: 'The required node affinity, against the labels of every Node.',
   fix: 'Correct the affinity, make it preferred, or label a Node to match.',
@@ -60,6 +62,7 @@ export const podAffinity: CauseKind = {
 
 export const untoleratedTaint: CauseKind = {
   code: 'schedule/taint',
+  restsOnAbsence: true,
   meaning: 'Every Node that the Pod could use has a taint that it does not tolerate.',
   evidence: "The Nodes' taints, against the Pod's tolerations.",
   fix: 'Remove the taint, or tolerate it if the Pod belongs on those Nodes.',
@@ -68,6 +71,7 @@ export const untoleratedTaint: CauseKind = {
 
 export const cordoned: CauseKind = {
   code: 'schedule/cordoned',
+  restsOnAbsence: true,
   meaning: 'The Nodes that the Pod could use are cordoned.',
   evidence: '`spec.unschedulable` on those Nodes, or `node(s) were unschedulable` from the scheduler.',
   fix: 'Uncordon the Node, and make whatever cordoned it undo that when it ends.',

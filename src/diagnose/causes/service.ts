@@ -28,6 +28,7 @@ export const serviceProtocol: CauseKind = {
 
 export const unknownAddress: CauseKind = {
   code: 'service/unknown-address',
+  restsOnAbsence: true,
   meaning: 'A Pod is set up to call a Service name or port that does not exist.',
   evidence: 'An address in its environment or arguments that no Service has, or a failed lookup in its log.',
   fix: 'Correct the address, or create that Service.',

@@ -12,7 +12,7 @@ import {
   waiting,
 } from '../../support/constructed-workloads.js';
 
-const web = pod('web', { state: looping() });
+const web = pod('web', { state: looping(1, { from: 230, to: 299 }) });
 const endsWith = (...texts) => waitedFor([web], podLog(web, texts));
 const USAGE = Array.from({ length: 60 }, (_, index) => `  -option${index} string`);
 
@@ -66,7 +66,7 @@ describe('a container that exits', () => {
 
   it('is blamed where it came up only after the wait', async () => {
     const status = { conditions: [condition('Ready', true, 320)] };
-    expect((await waitedFor([pod('web', { state: { ...running(315), ...ended(1) }, status })])).cause).toBe(
+    expect((await waitedFor([pod('web', { state: { ...running(315), ...ended(1) }, status })])).code).toBe(
       'container/crashed',
     );
   });

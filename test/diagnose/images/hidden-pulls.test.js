@@ -23,6 +23,16 @@ describe("the sandbox image's pull", () => {
     expect(found).toMatchObject({ cause: 'image/slow-pull', confidence: 'likely' });
   });
 
+  it('is not called slow where the log stops in a new try at a pull that fails', async () => {
+    const web = creating('web');
+    const failed = event(web, 'FailedCreatePodSandBox', `failed to get sandbox image "${PAUSE}": not found`, 290);
+    const { diagnoses } = await waitedFor([web, failed], log(started, [1, SANDBOX]));
+    expect(diagnoses.map(({ code, confidence }) => `${code} ${confidence}`)).toEqual([
+      'image/not-found proven',
+      'image/slow-pull possible',
+    ]);
+  });
+
   const loaded = node('worker');
   loaded.status.images = [{ names: [PAUSE] }];
   it.each([

@@ -31,7 +31,7 @@ describe('a Service', () => {
   });
 
   it('leads to its Pods, or to the workload that has none', async () => {
-    expect((await waitedFor([service('web'), pod('web', { state: looping() })])).cause).toBe('container/crashed');
+    expect((await waitedFor([service('web'), pod('web', { state: looping() })])).code).toBe('container/crashed');
     expect((await waitedFor([service('web'), deployment('web', { replicas: 0 })])).cause).toBe('config/zero-replicas');
   });
 

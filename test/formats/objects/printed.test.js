@@ -5,9 +5,10 @@ import { readJobLog } from '../../../src/formats/ci/job-log.ts';
 import { parseNodeLine } from '../../../src/formats/objects/agentbaker.ts';
 import { framedLogsIn, withoutFramedLogs } from '../../../src/formats/objects/framed-logs.ts';
 import { parsePrinted } from '../../../src/formats/objects/printed.ts';
+import { isTrueCitation } from '../../support/citations.js';
 import { timedOut, yaml } from '../../support/constructed-run.js';
 import { describedPod, MISSING_IMAGE, PULL_ERROR } from '../../support/constructed-systems.js';
-import { diagnose, isTrueCitation } from '../../support/explain-files.js';
+import { diagnose } from '../../support/explain-files.js';
 
 const read = (text) => parsePrinted(readJobLog('log', text));
 const indented = (text) => text.replace(/^(?=.)/gm, '    ');

@@ -91,3 +91,10 @@ export const admissionError = defineRule({
     return { links: [], cause: { kind: webhookDenied, summary, fix, culprit: subject, topic: level, pace: 'stuck' } };
   },
 });
+
+/** An object that a quota refused leaves no other trace. */
+export async function uncollectedQuotas(user: Resource, objects: Objects): Promise<string[]> {
+  return (await objects.beside(user).collected('ResourceQuota', user.namespace))
+    ? []
+    : [`The ResourceQuotas of namespace ${user.namespace}, if it has any, to tell whether one refused it.`];
+}

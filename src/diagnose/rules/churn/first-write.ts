@@ -2,11 +2,12 @@ import type { FieldChange } from '../../../evidence/objects/changes.ts';
 import type { Objects } from '../../../evidence/objects/objects.ts';
 import { citeLine } from '../../../formats/citation.ts';
 import { specWrite, statusWrite } from '../../causes/object.ts';
+import { asLead } from '../../lead.ts';
 import type { ChangedObject, Finding, Link } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { clock, gist, listed, plural, titleOf } from '../../wording.ts';
 import { specWrites, topmostRespecified, visibleChange } from './diffs.ts';
-import { changedLink, inOrderWritten, writesDuring } from './writes.ts';
+import { changedLink, endsEarly, inOrderWritten, writesDuring } from './writes.ts';
 
 const STATUS_WRITTEN = /subresource: status\s+time: "([^"]+)"/g;
 const RECORD =
@@ -152,7 +153,12 @@ export const firstWrite = defineRule({
     const telling =
       changes.find(({ resource, field }) => resource === changes[0]?.resource && field.endsWith('].status')) ??
       changes[0];
-    if (telling) return fromRecording(changed, changes, telling);
+    if (telling) {
+      const recorded = fromRecording(changed, changes, telling);
+      return (await endsEarly(changed, objects))
+        ? asLead(recorded, 'The rest of the recording, to see whether another writer undoes that.')
+        : recorded;
+    }
     const respecified = await topmostRespecified(changed, objects);
     if (respecified) return outsideStatus(changed, respecified, []);
     const [first] = inOrderWritten(changed);

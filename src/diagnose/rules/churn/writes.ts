@@ -32,6 +32,15 @@ export async function writesDuring(changed: readonly ChangedObject[], objects: O
   return changes.flat().sort((a, b) => revisionOf(a.resource) - revisionOf(b.resource));
 }
 
+/** A stream shows some of these objects, but not as far as the versions that the check failed on. */
+export async function endsEarly(changed: readonly ChangedObject[], objects: Objects): Promise<boolean> {
+  for (const { ref, resourceVersions } of changed) {
+    const last = (await objects.versions(ref)).findLast(({ origin }) => origin.dump.stage === 'stream');
+    if (last && revisionOf(last) < Number(resourceVersions?.after)) return true;
+  }
+  return false;
+}
+
 export function changedLink(changed: readonly ChangedObject[]): Link {
   const ordered = inOrderWritten(changed);
   const kinds = listed([...new Set(ordered.map(({ ref }) => ref.kind))]);

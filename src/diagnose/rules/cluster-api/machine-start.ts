@@ -52,7 +52,7 @@ export function awaitingInfrastructure({ machine, host, window }: Parts): Findin
   const culprit = host ?? machine;
   const summary = `${culprit.title} was never provisioned.`;
   // A provider that reports nothing may never have tried.
-  const lead = host?.key('status').entries.length === 0;
+  const lead = !host || host.key('status').entries.length === 0;
   return {
     links: host && conditionsOf(host).length > 0 ? [stepLink(host, 'is not provisioned')] : [],
     next: [...ask(window, 'booted', machine), ...ask(window, 'reconciled', host, machine)],
@@ -75,15 +75,18 @@ function providerIdOf({ machine, host }: Parts): Field {
 async function neverRegistered(parts: Parts, objects: Objects): Promise<Finding> {
   const { machine, host, window } = parts;
   const workload = workloadObjects(machine, objects);
+  const hasNodes = await workload.collected('Node');
+  const isStated = conditionsOf(machine).some(({ reason, message }) => NO_NODE.test(`${reason} ${message}`));
+  // The Machine says the same of a Node that lacks its providerID, so that decides only where none could register.
+  const cluster = await clusterOf(machine, objects);
   const isCertain =
-    (await workload.collected('Node')) ||
-    conditionsOf(machine).some(({ reason, message }) => NO_NODE.test(`${reason} ${message}`));
+    hasNodes || (isStated && cluster && conditionOf(cluster, 'ControlPlaneInitialized')?.verdict === 'bad');
   return {
     links: [
       {
         claim: 'Its infrastructure is provisioned, but no Node has registered for it',
         evidence: [providerIdOf(parts).cite()],
-        inferred: !isCertain,
+        inferred: !hasNodes && !isStated,
       },
     ],
     next: [...ask(window, 'booted', machine), ...ask(window, 'reconciled', machine, host)],
@@ -95,6 +98,7 @@ async function neverRegistered(parts: Parts, objects: Objects): Promise<Finding>
       pace: 'stuck',
       lead: !isCertain,
     },
+    missing: isCertain ? [] : ["The workload cluster's Nodes."],
   };
 }
 

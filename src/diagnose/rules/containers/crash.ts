@@ -10,6 +10,7 @@ import {
 } from '../../causes/container.ts';
 import { controllerDown, controllerPanic } from '../../causes/controller.ts';
 import { signIn } from '../../classify/last-words.ts';
+import { asLead } from '../../lead.ts';
 import type { Cause, CauseKind, Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { titleOf } from '../../wording.ts';
@@ -19,7 +20,7 @@ import { appOf, containerIn } from '../workloads/pods.ts';
 import type { Exit } from './exits.ts';
 import { exitLink, exitsOf, isFailing, probeKill } from './exits.ts';
 import type { Words } from './last-words.ts';
-import { lastWords, logsOf, phrase } from './last-words.ts';
+import { isRealEnd, lastWords, logsOf, phrase } from './last-words.ts';
 
 const HOW = new Map<CauseKind, string>([
   [badArgument, 'rejects its command line'],
@@ -146,13 +147,30 @@ async function explainExit(pod: Resource, exit: Exit, window: Span, evidence: Ev
   }
   if (words) {
     const finding = await explainWords(pod, container.name, words, window, evidence);
-    return { ...finding, links: [ended, ...finding.links] };
+    const [from = 0, to = 0] = ['startedAt', 'finishedAt'].map((key) => terminated.key(key).time);
+    const explained = { ...finding, links: [ended, ...finding.links] };
+    if (finding.cause?.kind !== crashed) return explained;
+    // Such a Pod fails in many ways, and the lookup may show only in a sidecar's log.
+    if (pod.field('spec.dnsPolicy').text === 'None')
+      return asLead(explained, `The log of each container in ${pod.title}, which has a name server of its own.`);
+    const isUnsure = !(await isRealEnd(words, { from, to }, evidence.logs));
+    return isUnsure
+      ? asLead(explained, `The last lines of container ${container.name} in ${pod.title} (kubectl logs --previous).`)
+      : explained;
   }
   // A shell exits with 127 for a command that it cannot find, and 126 for one that it may not run.
   const kind = code === 127 ? badArgument : code === 126 ? permissionDenied : crashed;
   return {
     links: [{ ...ended, inferred: kind !== crashed }],
-    cause: { kind, summary: `${ended.claim}.`, culprit: pod, topic: appOf(pod), pace: 'stuck', general: true },
+    cause: {
+      kind,
+      summary: `${ended.claim}.`,
+      culprit: pod,
+      topic: appOf(pod),
+      pace: 'stuck',
+      general: true,
+      lead: kind === crashed,
+    },
     missing: [
       logsOf(pod, container.name, evidence.logs).length > 0
         ? `Any output of container ${container.name}: its log is empty.`

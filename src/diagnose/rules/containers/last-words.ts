@@ -4,7 +4,8 @@ import type { Citation } from '../../../formats/citation.ts';
 import { badArgument, containerPanic } from '../../causes/container.ts';
 import type { Sign } from '../../classify/last-words.ts';
 import { DRIVER_FRAMES, signIn } from '../../classify/last-words.ts';
-
+import { lastWordIn } from '../../log-span.ts';
+import type { Span } from '../../rule.ts';
 import { gist } from '../../wording.ts';
 
 /** `isFinal`: no other error came after it. */
@@ -15,6 +16,10 @@ const LINES_THAT_MATTER = 30;
 const ERRORS_THAT_MATTER = 4;
 const STACK_LINE = /^\s*$|^\s+(?:at |\.\.\. |File "|\/|-|\w+: )|^goroutine \d|^created by |^[\w./*()[\]-]+\(.*\)$/;
 const ERROR_WORD = /error|exception|fatal|fail|panic|cannot|can't|unable|invalid/i;
+const PLAIN_ERROR = /(?:error|exception|fatal|fail(?:ed|ure)?|panic|cannot|can't|unable|invalid)\b/i;
+const USAGE = /^\s*usage\b/i;
+/** Ends are stamped in whole seconds, and a program takes a moment to go. */
+const STAMP_SLACK = 3000;
 
 const PREAMBLE =
   /^(?:Caused by: |Error: |[IWEF]\d{4} [^\]\n]{0,80}\.go:\d+\] |[^\n]{0,40}?\d\d:\d\d:\d\d\S* +(?:[A-Z]+ \d+ --- \[[^\]]{0,40}\] \S+ +: |[#*] )?)/;
@@ -62,7 +67,7 @@ async function wordsIn(file: LogFile, logs: Logs): Promise<Words | undefined> {
         (ERROR_WORD.test(text) || /error|fatal/.test(level ?? '') || signIn(text)),
     );
   // Two things end a program at once and are followed by pages of text: a panic, and a bad flag with its usage.
-  const hasUsage = all.some(({ text }) => /^\s*usage\b/i.test(text));
+  const hasUsage = all.some(({ text }) => USAGE.test(text));
   const abrupt = all.findLast(({ text, entry }) => {
     if (entry.level === 'info' || !(hasUsage || /^(?:panic|fatal error): /.test(text))) return false;
     return !hasUsage || signIn(text)?.kind === badArgument || signIn(text)?.kind === containerPanic;
@@ -95,4 +100,23 @@ export async function lastWords(
     found.find((words) => words && ERROR_WORD.test(words.text)) ??
     found.find(Boolean)
   );
+}
+
+/**
+ * Whether these are the words that the run ended on, and not merely where a copy of its log stops.
+ * The log's own times show that. Where it has none, the line must at least be an error.
+ */
+export async function isRealEnd({ file, text }: Words, ended: Span, logs: Logs): Promise<boolean> {
+  if (!file) return true;
+  const tail = await logs.tail(file, TAIL);
+  const at = (await lastWordIn([file], logs))?.at;
+  const isError = PLAIN_ERROR.test(text) && !/\bINFO\b/.test(text);
+  // Times tell nothing within pages that were printed at once, and the complaint may come after a usage text.
+  const isInBurst = at !== undefined && (tail.at(-LINES_THAT_MATTER)?.at ?? 0) >= at - STAMP_SLACK;
+  const hasUsage = tail.flatMap(linesOf).some((line) => USAGE.test(line.text));
+  if (hasUsage || (isInBurst && !isError) || (await logs.isCutShort(file))) return false;
+  if (at === undefined) return isError;
+  // Logs and objects are collected moments apart, so an error may be of the run before or after.
+  const isOfAnotherRun = at < ended.from - STAMP_SLACK || at > ended.to + STAMP_SLACK;
+  return isOfAnotherRun ? isError : at >= ended.to - STAMP_SLACK;
 }

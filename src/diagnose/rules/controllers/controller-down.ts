@@ -2,11 +2,13 @@ import type { Logs } from '../../../evidence/logs/logs.ts';
 import type { Objects } from '../../../evidence/objects/objects.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { controllerDown, controllerPanic } from '../../causes/controller.ts';
+import { gapIn } from '../../log-span.ts';
 import type { Finding, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { lengthOf, shareOf } from '../../window.ts';
 import { clock, gist } from '../../wording.ts';
-import { controllerLogsFor, controllerName, controllerOf, managerLogs } from './controller-logs.ts';
+import { awaitsOwnController } from '../objects/finalizers.ts';
+import { controllerLogsFor, controllerName, controllerOf, isReconcileOf, managerLogs } from './controller-logs.ts';
 import { looksLikeControllerOf } from './controller-workload.ts';
 import type { Manager } from './managers.ts';
 import { downCause, managersIn, reconciles } from './managers.ts';
@@ -107,6 +109,21 @@ export const controllerDownRule = defineRule({
     }
     return findings;
   },
+  async lacks({ subject, window }, { logs }) {
+    // Kubernetes' own controllers report on their objects, and another's finalizer is no matter for this one's.
+    if (!subject.group.includes('.') || (subject.deletingSince && !awaitsOwnController(subject))) return undefined;
+    const files = controllerLogsFor(subject, logs);
+    const managers = await managersIn(files, window, logs);
+    const known = managers.filter((manager) => reconciles(manager, subject) || isNamedFor(manager, subject));
+    // A log that was rotated no longer says what its manager started.
+    const reconciled = await logs.search(files, {
+      containing: subject.name,
+      where: (entry) => isReconcileOf(entry, subject),
+    });
+    const own = new Set([...known.flatMap((manager) => manager.files), ...reconciled.map(({ file }) => file)]);
+    const from = Math.max(window.from, subject.deletingSince ?? subject.createdAt ?? 0);
+    return gapIn([...own], `the controller of ${subject.kind}s`, { from, to: window.to }, logs);
+  },
 });
 
 /** The one manager that registered this webhook's path, or else the only one beside its Service. */
@@ -128,8 +145,9 @@ export const webhookServerDown = defineRule({
     const manager = await serverOf(url, window, logs);
     if (!manager || manager.down?.state === 'waiting') return undefined;
     const silence = manager.down ? undefined : await silenceOf(manager, managerLogs(logs), window, logs);
+    // The call that it did not answer is the proof, apart from its log, that it stopped.
     const down = silence?.sign
-      ? await silenceFinding(silence, 'so its webhooks do not answer', logs)
+      ? await silenceFinding({ ...silence, isBorneOut: true }, 'so its webhooks do not answer', logs)
       : stopped(manager, 'its webhooks do not answer', window);
     return down && withPods(down, manager, window, objects);
   },

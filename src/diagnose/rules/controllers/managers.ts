@@ -122,12 +122,3 @@ export function downCause({ file, text }: LogEntry, summary: string): Cause {
     pace: 'stuck',
   };
 }
-
-/** The last entry that has a time, in any of these logs. */
-export async function lastWordIn(files: readonly LogFile[], logs: Logs): Promise<LogEntry | undefined> {
-  const ends = (await Promise.all(files.map((file) => logs.tail(file, 20)))).flat();
-  return ends
-    .filter(({ at }) => at !== undefined)
-    .sort((a, b) => (a.at ?? 0) - (b.at ?? 0))
-    .at(-1);
-}

@@ -25,9 +25,14 @@ export const reportedErrors = defineRule({
       0,
       ...conditions.filter((one) => one.verdict === 'good' && !healedLate(one, window)).map(({ since = 0 }) => since),
     );
+    // A ReplicaSet's refusals may be long over, which the workload rule judges by its count of Pods.
+    const isJudged = (reason: string): boolean => subject.kind === 'ReplicaSet' && reason === 'FailedCreate';
     const warnings = (await events.about(subject)).filter(
-      ({ type, first = 0, last = window.to }) =>
-        type === 'Warning' && first <= window.to && last >= Math.max(progressed, window.from - lengthOf(window)),
+      ({ type, reason, first = 0, last = window.to }) =>
+        type === 'Warning' &&
+        !isJudged(reason) &&
+        first <= window.to &&
+        last >= Math.max(progressed, window.from - lengthOf(window)),
     );
     return [
       ...(failure.text ? [said('It reports a failure', failure.text, failure.cite())] : []),

@@ -3,21 +3,25 @@ import type { LogEntry, LogFile, Logs } from '../../../evidence/logs/logs.ts';
 import { conditionOf, conditionsOf } from '../../../evidence/objects/conditions.ts';
 import type { Objects } from '../../../evidence/objects/objects.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
+import { asLead } from '../../lead.ts';
+import { lastWordIn } from '../../log-span.ts';
 import { CLUSTER_API, isClusterApi } from '../../machines.ts';
 import { referencesOf } from '../../references.ts';
 import type { Finding, Link, Span } from '../../rule.ts';
 import { lengthOf } from '../../window.ts';
 import { clock, gist } from '../../wording.ts';
+import { ORDINARY_STEP } from '../cluster-api/machine-progress.ts';
 import { awaitsOwnController } from '../objects/finalizers.ts';
 import { controllerName, controllerOf, isReconcileOf, KNOCK_ON } from './controller-logs.ts';
 import type { Manager } from './managers.ts';
-import { downCause, lastWordIn } from './managers.ts';
+import { downCause } from './managers.ts';
 
 /**
  * A killed or hung controller says nothing, and so does an idle one. What tells them apart is a `sign`:
- * something that it would have answered, had it been running.
+ * something that it would have answered, had it been running. A log that was cut there lacks the answer too, so the
+ * silence `isBorneOut` only where something else shows that the controller stopped, or that its log did not.
  */
-export type Silence = { last: LogEntry; since: number; until: number; sign?: Link };
+export type Silence = { last: LogEntry; since: number; until: number; sign?: Link; isBorneOut?: boolean };
 
 /** A running controller answers a change well within this time, though not always in its log. */
 const REACTION = 15_000;
@@ -42,6 +46,17 @@ async function missedEvent(
   );
 }
 
+/** No Cluster can go while one of its providers is down, so the others log of its deletion for as long as they run. */
+async function teardownHung(others: LogFile[], window: Span, logs: Logs): Promise<boolean> {
+  const deletions = await logs.search(others, {
+    containing: 'elet',
+    from: window.to,
+    where: ({ message }) => /delet/i.test(message),
+  });
+  const lasted = (deletions.at(-1)?.at ?? 0) - (deletions[0]?.at ?? 0);
+  return lasted > 2 * ORDINARY_STEP && !deletions.some(({ message }) => message.includes('Cluster has been deleted'));
+}
+
 /** The manager's silence, if it lasted for a good part of the wait and to its end. */
 export async function silenceOf(
   manager: Manager,
@@ -59,7 +74,7 @@ export async function silenceOf(
   if (!last || !since || window.to - since < Math.max(REACTION, lengthOf(window) / 3)) return undefined;
   if (revival) {
     const claim = `It was next heard at ${clock(until)}, after the test gave up: ${gist(revival.text)}`;
-    return { last, since, until, sign: { claim, evidence: [revival.cite()] } };
+    return { last, since, until, sign: { claim, evidence: [revival.cite()] }, isBorneOut: true };
   }
   const others = neighbours.filter((file) => file.workload && !files.includes(file));
   const missed = await missedEvent(manager, others, since, window, logs);
@@ -67,11 +82,11 @@ export async function silenceOf(
     claim: `It stayed silent at ${clock(missed.at ?? since)}, when ${controllerName(missed.file)} logged: ${gist(missed.message)}`,
     evidence: [missed.cite()],
   };
-  return { last, since, until, sign };
+  return { last, since, until, sign, isBorneOut: sign && (await teardownHung(others, window, logs)) };
 }
 
 export async function silenceFinding(
-  { last, since, sign }: Silence,
+  { last, since, sign, isBorneOut }: Silence,
   consequence: string,
   logs: Logs,
 ): Promise<Finding> {
@@ -84,9 +99,11 @@ export async function silenceFinding(
     ],
     cause: {
       ...downCause(last, `${name} fell silent at ${clock(since)}, ${consequence}.`),
-      lead: !sign || (await logs.isCutShort(last.file)),
+      lead: !isBorneOut || (await logs.isCutShort(last.file)),
     },
-    missing: [`The state of ${name}'s Pod, to tell why it stopped.`],
+    missing: [
+      `The state of ${name}'s Pod, to tell ${isBorneOut ? 'why it stopped' : 'whether it stopped or only its log did'}.`,
+    ],
   };
 }
 
@@ -154,9 +171,14 @@ export async function silentOn(
   const work = await workLeft(subject, { from: active, to: window.to - REACTION }, objects);
   const sign = work ?? (hasActedSince(active) ? undefined : silence.sign);
   if (!sign) return undefined;
-  const finding = await silenceFinding({ ...silence, sign }, `and has not acted on ${subject.title} since`, logs);
+  const isBorneOut = work !== undefined || silence.isBorneOut;
+  const finding = await silenceFinding(
+    { ...silence, sign, isBorneOut },
+    `and has not acted on ${subject.title} since`,
+    logs,
+  );
   // A log that ends amid errors may have been cut there, and then they are the cause.
   const lastOnSubject = (await logs.tail(last.file, 10)).findLast((entry) => isReconcileOf(entry, subject));
   const endsInErrors = lastOnSubject?.level === 'error' && !KNOCK_ON.test(lastOnSubject.text);
-  return endsInErrors && finding.cause ? { ...finding, cause: { ...finding.cause, lead: true } } : finding;
+  return endsInErrors ? asLead(finding) : finding;
 }

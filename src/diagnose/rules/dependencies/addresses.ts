@@ -6,7 +6,7 @@ import { serviceQuota } from '../../causes/quota.ts';
 import { unknownAddress } from '../../causes/service.ts';
 import type { Cause, Finding, Link } from '../../rule.ts';
 import { listed } from '../../wording.ts';
-import { allowances, refusedByQuota } from '../admission/quota.ts';
+import { allowances, refusedByQuota, uncollectedQuotas } from '../admission/quota.ts';
 import { appOf, containersOf } from '../workloads/pods.ts';
 import { lookalikeOf, resolveHost } from './service-names.ts';
 
@@ -76,7 +76,11 @@ export async function noSuchService(host: string, pod: Resource, { objects }: Ev
   };
   const where = address ? `${address.setting} in ${appOf(pod)}` : `the address that ${appOf(pod)} calls`;
   const fix = lookalike ? `Change ${where} to ${lookalike.name}.` : `Create Service ${host}, or correct ${where}.`;
-  return { links: [...links, absent], cause: blame(pod, `${host}, and no Service has that name`, fix) };
+  return {
+    links: [...links, absent],
+    cause: blame(pod, `${host}, and no Service has that name`, fix),
+    missing: lookalike ? [] : await uncollectedQuotas(pod, objects),
+  };
 }
 
 /**

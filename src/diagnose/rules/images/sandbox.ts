@@ -14,7 +14,7 @@ const WRAPPERS = /^(?:Failed to create pod sandbox: )?(?:rpc error: code = \w+ d
 type SandboxError = { text: string; at?: number; citation: Citation };
 
 /** The Pod itself says only ContainerCreating. The error is in its Events, or else in the node's logs. */
-async function lastSandboxError(
+export async function lastSandboxError(
   pod: Resource,
   node: string,
   { events, logs }: Evidence,

@@ -5,6 +5,7 @@ import type { Resource } from '../../../evidence/objects/resource.ts';
 import { formatDuration } from '../../../formats/go-duration.ts';
 import { sameImage } from '../../../formats/image-name.ts';
 import { slowPull } from '../../causes/image.ts';
+import { asLead } from '../../lead.ts';
 import type { Finding, Link, Span, Window } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { lengthOf, notReadyLink, shareOf } from '../../window.ts';
@@ -13,6 +14,7 @@ import { containersOf } from '../workloads/pods.ts';
 import type { UnstartedContainer } from './containers.ts';
 import { startedDuringOrNever } from './containers.ts';
 import { preloadLink } from './preloads.ts';
+import { lastSandboxError } from './sandbox.ts';
 import { sandboxPull, sandboxRun } from './sandbox-pull.ts';
 
 /** Below this a pull is ordinary, however short the wait. */
@@ -151,7 +153,18 @@ export const slowPullRule = defineRule({
     if (pause && isSlow(pause, window)) {
       const claim = `Its sandbox needs ${pause.image}, which was not on ${node}`;
       const needs = { claim, evidence: pause.evidence.slice(1), inferred: pause.to === undefined };
-      return conclude(pod, symptom, { ...pause, evidence: pause.evidence.slice(0, 1) }, window, evidence, needs);
+      const found = await conclude(
+        pod,
+        symptom,
+        { ...pause, evidence: pause.evidence.slice(0, 1) },
+        window,
+        evidence,
+        needs,
+      );
+      // A try that seems to run on, of a pull that has failed, may only be where the log stops.
+      const hasFailed =
+        pause.to === undefined && (await lastSandboxError(pod, node, evidence))?.text.includes(pause.image);
+      return hasFailed ? asLead(found) : found;
     }
 
     // By default the kubelet pulls one image at a time. It asks for a Pod's as soon as its sandbox is up.

@@ -1,9 +1,11 @@
+import type { Evidence } from '../../../evidence/evidence.ts';
 import type { LogEntry, Logs } from '../../../evidence/logs/logs.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { bootstrapFailed, kubeletDown, neverJoined, runtimeDown } from '../../causes/node.ts';
 import { innermost } from '../../classify/volatile.ts';
+import { gapIn } from '../../log-span.ts';
 import { hostNamesOf, machineOfNode } from '../../machines.ts';
-import type { Cause, CauseKind, Finding, Link, Span } from '../../rule.ts';
+import type { Cause, CauseKind, Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { shareOf } from '../../window.ts';
 import { gist, plural } from '../../wording.ts';
@@ -146,21 +148,38 @@ async function examine(host: Host): Promise<Finding | undefined> {
   );
 }
 
+/** The name under which the host's logs are filed, if it has any. */
+async function loggedName(
+  { subject, host }: Question<'booted'>,
+  { logs, objects }: Evidence,
+): Promise<string | undefined> {
+  const hasLogs = (node: string): boolean => logs.files({ of: 'node', node }).length > 0;
+  const machine = subject.kind === 'Node' && !hasLogs(subject.name) ? await machineOfNode(subject, objects) : subject;
+  return (host ? [host] : hostNamesOf(machine ?? subject)).find(hasLogs);
+}
+
 /** Reads a host's own logs, from the bottom up: the runtime, then the kubelet, then the bootstrap commands. */
 export const hostServices = defineRule({
   name: 'host-services',
   answers: ['booted'],
   causes: [runtimeDown, kubeletDown, bootstrapFailed, neverJoined],
-  async apply({ subject, host, window }, { logs, objects }) {
-    const hasLogs = (node: string): boolean => logs.files({ of: 'node', node }).length > 0;
-    const machine = subject.kind === 'Node' && !hasLogs(subject.name) ? await machineOfNode(subject, objects) : subject;
-    const name = (host ? [host] : hostNamesOf(machine ?? subject)).find(hasLogs);
-    if (name) return examine({ name, subject, logs, window });
+  async apply(question, evidence) {
+    const { subject, host, window } = question;
+    const name = await loggedName(question, evidence);
+    if (name) return examine({ name, subject, logs: evidence.logs, window });
     return {
       links: [],
       missing: [
         `The logs of ${host ?? subject.name} (kubelet.log, containerd.log, cloud-init-output.log): none were collected.`,
       ],
     };
+  },
+  async lacks(question, evidence) {
+    // A host that never came up has no logs at all, so that is no sign of loss.
+    const name = await loggedName(question, evidence);
+    if (!name) return undefined;
+    const { subject, window } = question;
+    const span = { from: Math.max(window.from, subject.createdAt ?? 0), to: window.to };
+    return gapIn(evidence.logs.ofNode(name, 'kubelet'), `the kubelet on ${name}`, span, evidence.logs);
   },
 });

@@ -7,9 +7,10 @@ import { nodeUnhealthy } from '../../causes/node.ts';
 import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { lengthOf, notReadyLink } from '../../window.ts';
+import { hadPod } from './undumped-pods.ts';
 
 const CNI_IMAGE =
-  /kindnet|calico\/node|cilium|flannel|weave|antrea|kube-router|canal|aws-node|amazon-k8s-cni|azure-cn[is]|kube-ovn|ovn-kube/;
+  /kindnet|calico[/-]node|cilium|flannel|weave|antrea|kube-router|canal|aws-node|amazon-k8s-cni|azure-cn[is]|kube-ovn|ovn-kube/;
 
 /** The field that shows a Pod spec to be a network plugin's: it writes the host's CNI configuration, or is a known one. */
 function cniMarkOf(spec: Field): Field | undefined {
@@ -27,7 +28,8 @@ async function lackedNetwork(node: Resource, window: Span, { logs }: Evidence): 
   return last ? [{ claim: 'Until then it had no CNI', evidence: [last.cite('NetworkPluginNotReady')] }] : [];
 }
 
-async function withoutPlugin(node: Resource, window: Span, { objects, logs }: Evidence): Promise<Finding | undefined> {
+async function withoutPlugin(node: Resource, window: Span, evidence: Evidence): Promise<Finding | undefined> {
+  const { objects, logs } = evidence;
   const ready = conditionOf(node, 'Ready');
   const here = objects.beside(node);
   if (!ready || ready.verdict === 'good') return undefined;
@@ -39,6 +41,7 @@ async function withoutPlugin(node: Resource, window: Span, { objects, logs }: Ev
   // A plugin may also ship a DaemonSet for another operating system, which rightly wants no Pods.
   const inUse = daemonSets.filter((one) => one.field('status.desiredNumberScheduled').number !== 0);
   const wasPulled = (await pullsOnNode(node.name, logs)).some(({ image }) => CNI_IMAGE.test(image));
+  const isUndumped = wasPulled || (await hadPod(node, CNI_IMAGE, evidence));
   const addOns = await objects.list({
     kind: 'ClusterResourceSet',
     namespace: node.annotations['cluster.x-k8s.io/cluster-namespace'] ?? '-',
@@ -55,9 +58,10 @@ async function withoutPlugin(node: Resource, window: Span, { objects, logs }: Ev
       topic: 'no CNI',
       fix: 'Install a network plugin, and check that its DaemonSet selects and tolerates this Node.',
       pace: 'stuck',
-      // Every healthy node lacks a network at first, and one that pulled a plugin has a Pod that the dump missed.
-      lead: wasPulled || window.to - (ready.since ?? window.to) < Math.min(60_000, lengthOf(window) / 2),
+      // Every healthy node lacks a network at first.
+      lead: isUndumped || window.to - (ready.since ?? window.to) < Math.min(60_000, lengthOf(window) / 2),
     },
+    missing: isUndumped ? [`The Pod of the network plugin on ${node.name}: there was one, and the dump lacks it.`] : [],
   };
 }
 

@@ -7,6 +7,7 @@ import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { gist } from '../../wording.ts';
+import { hadPod } from './undumped-pods.ts';
 
 const CLOUD_TAINT = 'node.cloudprovider.kubernetes.io/uninitialized';
 const CLUSTER_API_TAINT = 'node.cluster.x-k8s.io/uninitialized';
@@ -81,6 +82,7 @@ export const startUpTaint = defineRule({
     const removers = await removersOf(node, taint, evidence);
     const broken = removers.filter((pod) => notReadyLink(pod, window));
     const machine = taint === CLUSTER_API_TAINT ? await machineOfNode(node, evidence.objects) : undefined;
+    const isUndumped = removers.length === 0 && !machine && (await hadPod(node, removerPattern(taint), evidence));
     const remover =
       taint === CLOUD_TAINT
         ? 'its cloud provider'
@@ -99,12 +101,16 @@ export const startUpTaint = defineRule({
         pace: 'stuck',
         general: true,
         // Whatever keeps the remover down is the cause, even where the artifacts do not show it.
-        lead: broken.length > 0,
+        lead: broken.length > 0 || isUndumped,
       },
       missing:
         removers.length > 0 || machine
           ? broken.map((pod) => `The Events and logs of ${pod.title}, and its Node's kubelet and containerd logs.`)
-          : [(await evidence.objects.beside(node).collected('Pod', 'kube-system')) ? NOT_INSTALLED : NOT_COLLECTED],
+          : [
+              !isUndumped && (await evidence.objects.beside(node).collected('Pod', 'kube-system'))
+                ? NOT_INSTALLED
+                : NOT_COLLECTED,
+            ],
     };
     const throughPods = broken.map(
       (pod): Finding => ({

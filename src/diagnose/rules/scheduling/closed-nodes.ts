@@ -10,6 +10,7 @@ import { appOf } from '../workloads/pods.ts';
 import { affinityTerms, CONTROL_PLANE_ROLE, fitsSelector, isCordonedFor, untolerated } from './placement.ts';
 
 const MOST_BROKEN_NODES = 10;
+export const ALL_NODES = 'The Nodes as they were during the wait.';
 
 export function unplaced(kind: CauseKind, pod: Resource, why: string, fix?: string): Cause {
   const summary = `${pod.title} cannot be scheduled: ${why}.`;
@@ -80,12 +81,24 @@ export function taintedNodes(pod: Resource, wanted: readonly Resource[]): Findin
   return { links: [link], cause: unplaced(untoleratedTaint, pod, `it does not tolerate ${taints} on ${nodes}`, fix) };
 }
 
+/**
+ * The scheduler checks cordons and taints before labels. If it turned away more Nodes for those than the dump shows,
+ * the one that the Pod wants may be among them, and nothing tells which of its objections matters.
+ */
+export function isUndecided(pod: Resource, rejections: readonly Rejection[], nodes: readonly Resource[]): boolean {
+  const closed = rejections.filter(({ reason }) => /taint|were unschedulable/.test(reason));
+  const unmatched = rejections.filter(({ reason }) => /Pod's node affinity|node selector/.test(reason));
+  const shown = nodes.filter((node) => isCordonedFor(pod, node) || untolerated(pod, node).length > 0);
+  const objections = rejections.filter((rejection) => !CONTROL_PLANE_ROLE.test(taintIn(rejection) ?? ''));
+  const isOnlyClosed = closed.length + unmatched.length === rejections.length;
+  return isOnlyClosed && objections.length > 1 && closed.reduce((sum, one) => sum + one.nodes, 0) > shown.length;
+}
+
 /** Where the Nodes were not collected, or have changed since, the scheduler's own words are all there is. */
 export function byMessageAlone(pod: Resource, rejections: readonly Rejection[]): Finding | undefined {
   const having = (sign: RegExp): Rejection[] => rejections.filter(({ reason }) => sign.test(reason));
   const taints = having(/taint/).map(taintIn);
   const deliberate = taints.find((key) => key && !CONTROL_PLANE_ROLE.test(key) && !isStartUpTaint(key));
-  const missing = ['The Nodes as they were during the wait.'];
   if (deliberate) return { links: [], cause: unplaced(untoleratedTaint, pod, `it does not tolerate ${deliberate}`) };
   const unmatched = having(/node affinity|node selector/).length > 0 ? matchesNoNode(pod, []) : undefined;
   if (unmatched) return unmatched;
@@ -94,5 +107,5 @@ export function byMessageAlone(pod: Resource, rejections: readonly Rejection[]):
   if (taints.length === 0) return undefined;
   const key = taints.find((one) => one && isStartUpTaint(one)) ?? taints[0];
   const cause = unplaced(untoleratedTaint, pod, `it does not tolerate ${key ?? "the Nodes' taints"}`);
-  return { links: [], cause: { ...cause, lead: !key || isStartUpTaint(key) }, missing };
+  return { links: [], cause: { ...cause, lead: !key || isStartUpTaint(key) }, missing: [ALL_NODES] };
 }

@@ -5,14 +5,17 @@ import type { Citation } from '../../../formats/citation.ts';
 import { cordoned, gated, nodeAffinity, nodeSelector, untoleratedTaint } from '../../causes/schedule.ts';
 import type { Rejection } from '../../classify/scheduler-messages.ts';
 import { rejectionsIn } from '../../classify/scheduler-messages.ts';
+import { asLead } from '../../lead.ts';
 import type { Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink, shareOf } from '../../window.ts';
 import { clock, gist } from '../../wording.ts';
 import { hasEnded, nodeOf } from '../workloads/pods.ts';
 import {
+  ALL_NODES,
   byMessageAlone,
   cordonedNodes,
+  isUndecided,
   matchesNoNode,
   taintedNodes,
   unfinishedNodes,
@@ -33,11 +36,6 @@ export async function schedulerWord(
   return (await events.about(pod)).findLast(({ reason }) => reason === 'FailedScheduling') ?? condition;
 }
 
-const asLead = (finding: Finding): Finding => ({
-  ...finding,
-  cause: finding.cause && { ...finding.cause, lead: true },
-});
-
 /** The scheduler counts each Node under its first objection and names none, so the Nodes are compared here. */
 function obstacles(pod: Resource, rejections: Rejection[], nodes: Resource[], window: Span): Finding[] {
   const { usable, wanted } = placesFor(pod, nodes);
@@ -49,7 +47,7 @@ function obstacles(pod: Resource, rejections: Rejection[], nodes: Resource[], wi
   const ordered = late?.isFinal ? [late.finding, cordon, taint] : [cordon, late?.finding, taint];
   const [first, ...rest] = ordered.filter((finding) => finding !== undefined);
   if (unfinished.length > 0) return [...unfinished, ...(first ? [late?.isFinal ? first : asLead(first)] : [])];
-  return first ? [first, ...rest.map(asLead)] : [byMessageAlone(pod, rejections) ?? []].flat();
+  return first ? [first, ...rest.map((other) => asLead(other))] : [byMessageAlone(pod, rejections) ?? []].flat();
 }
 
 /** The Pod has its Node by now, but got it too late for the wait. */
@@ -116,7 +114,9 @@ export const unschedulable = defineRule({
     };
     if (ABOUT_CLAIMS.test(said.message)) return undefined;
     const nodes = await evidence.objects.beside(pod).list({ kind: 'Node' });
-    const findings = obstacles(pod, rejections, nodes, window);
-    return findings.map((finding) => ({ ...finding, links: [symptom, ...finding.links] }));
+    const isOpen = isUndecided(pod, rejections, nodes);
+    return obstacles(pod, rejections, nodes, window)
+      .map((finding) => (isOpen ? asLead(finding, ALL_NODES) : finding))
+      .map((finding) => ({ ...finding, links: [symptom, ...finding.links] }));
   },
 });

@@ -4,6 +4,7 @@ import type { Resource } from '../../../evidence/objects/resource.ts';
 import { accessMode, alreadyBound, storageClass, volumeCapacity, volumeSelector } from '../../causes/volume.ts';
 import { quantity } from '../../classify/quantity.ts';
 import { describeSelector, matchesSelector } from '../../classify/selectors.ts';
+import { asLead } from '../../lead.ts';
 import type { CauseKind, Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
@@ -179,13 +180,18 @@ async function explain(claim: Resource, window: Span, evidence: Evidence): Promi
   const why = name
     ? `StorageClass ${name} provisions nothing, and there is no volume`
     : 'it has no StorageClass, and there is no volume';
-  return unbound(
+  const finding = unbound(
     claim,
     storageClass,
     why,
     { evidence: [field.cite()], inferred: !knowsVolumes },
     'Create a PersistentVolume for it, or give it a StorageClass with a provisioner.',
   );
+  // A dump with a file for each object leaves no trace of a kind that has none. One with a file for each kind does.
+  const isFilePerObject = claim.cite().path.includes(`/${claim.name}.`);
+  return knowsVolumes || isFilePerObject
+    ? finding
+    : asLead(finding, 'The PersistentVolumes, to see whether one nearly fits.');
 }
 
 export const claimRule = defineRule({

@@ -9,7 +9,7 @@ import type { Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { gist, titleOf } from '../../wording.ts';
 import { absentObject } from '../admission/absent-object.ts';
-import { allowances, refusedByQuota } from '../admission/quota.ts';
+import { allowances, refusedByQuota, uncollectedQuotas } from '../admission/quota.ts';
 import { ABOUT_CLAIMS, schedulerWord } from '../scheduling/unschedulable.ts';
 
 type Use = { ref: ObjectRef; field: Field; claim?: Resource };
@@ -25,7 +25,11 @@ export async function claimsOf(pod: Resource, objects: Objects): Promise<Use[]> 
 
 /** A claim that a quota refused leaves no trace. The quota is suspect if it is full, or too small for every free volume. */
 async function absentClaim(pod: Resource, { ref }: Use, links: Link[], { objects }: Evidence): Promise<Finding[]> {
-  const absent: Finding = { links, cause: absentObject(missingReference, ref, pod) };
+  const absent: Finding = {
+    links,
+    cause: { ...absentObject(missingReference, ref, pod), general: true },
+    missing: await uncollectedQuotas(pod, objects),
+  };
   const limits = await allowances(pod, storageQuota, objects);
   const sizes = (await objects.beside(pod).list({ kind: 'PersistentVolume' }))
     .filter((volume) => volume.field('status.phase').text === 'Available')

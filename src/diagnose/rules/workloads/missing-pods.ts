@@ -87,7 +87,9 @@ export async function missingPods(
   const event = (await evidence.events.about(creator)).findLast(
     ({ reason, first = 0 }) => reason === 'FailedCreate' && first <= window.to,
   );
-  const isShort = pods.length < wantedPods(creator);
+  // A ReplicaSet counts its own Pods, whether or not the dump has them.
+  const counted = creator.kind === 'ReplicaSet' ? (creator.field('status.replicas').number ?? 0) : 0;
+  const isShort = Math.max(pods.length, counted) < wantedPods(creator);
   // Refusals that ended count only if they used up the wait, and left its Pods too little of it.
   const lastCreated = pods.reduce((last, { createdAt = 0 }) => Math.max(last, createdAt), 0);
   const refusedFor = { from: event?.first ?? window.to, to: lastCreated };
