@@ -27,6 +27,11 @@ test.each(UNITS.map((units) => [units]))(
   60_000,
 );
 
+test('the run page quotes a long line of backslashes', async () => {
+  const run = folderWith(plantedRun([`x${'\\'.repeat(LENGTH)}!`]));
+  expect(await printed('explain', run, '-f', 'html')).toContain('"excerpt"');
+}, 60_000);
+
 // What each reader takes apart, with the text in place of every part that varies.
 const LAYOUTS = {
   'ginkgo.log': (text) =>

@@ -14,7 +14,7 @@ const LONGEST_ROW = 420;
 const LONGEST_CITED_ROW = 1500;
 
 /** Letters and digits only, so that a file's own escaping does not matter. */
-const bare = (text: string): string => text.replace(/\\+(?:u[\da-f]{4}|[ntr])|[^a-z\d]/gi, '');
+const bare = (text: string): string => text.replace(/\\(?:u[\da-f]{4}|[ntr])|[^a-z\d]/gi, '');
 
 /** Nothing if the line no longer holds the quote, as when the file has changed since the run was explained. */
 function excerptOf(rows: readonly Row[], { line, quote }: ReportCitation, around: number): Excerpt | undefined {

@@ -55,7 +55,7 @@ const NOT_THE_PROGRAM: [RegExp, string, (container: string) => string][] = [
     (container) => `Set a numeric runAsUser other than 0 for ${container}, or build its image with such a user.`,
   ],
   [
-    /executable file not found|exec: "[^"]{1,200}": stat .*no such file/,
+    /executable file not found|exec: "[^"]{1,200}": stat .{0,400}no such file/,
     'has a command that is not in its image',
     (container) => `Correct the command of ${container}, or its image.`,
   ],

@@ -28,7 +28,9 @@ async function mountError(pod: Resource, { events, logs }: Evidence): Promise<Mo
     where: ({ text }) => /(?:Mount|Attach)Volume\.\w+ failed/.test(text),
   });
   const last = entries.at(-1);
-  const text = last?.text.replace(/^.*?Error: (?=\w+Volume\.)/s, '').replace(/ \(UniqueName: .*?\(UID: "[^"]*"\) /, '');
+  const text = last?.text
+    .replace(/^.*?Error: (?=\w+Volume\.)/s, '')
+    .replace(/ \(UniqueName: .{0,2000}?\(UID: "[^"]{0,100}"\) /, '');
   return (
     last && { text: text ?? '', citation: last.cite(/ : .*/), span: { from: entries[0]?.at ?? 0, to: last.at ?? 0 } }
   );
