@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
 import { load } from 'js-yaml';
+import { checkAliasExpansion } from '../formats/objects/yaml-documents.ts';
 import { InputError } from '../sources/input-error.ts';
 import { openSource } from '../sources/open.ts';
 import { readText } from '../sources/text.ts';
@@ -24,6 +25,7 @@ export async function readConfigFile(path?: string, sources: readonly string[] =
     const text = await readText(source, basename(path));
     const data = /^[ \t]*[^\s#]/m.test(text) ? (load(text, { maxAliases: 100 }) ?? {}) : {};
     if (typeof data !== 'object' || Array.isArray(data)) throw new Error('it must be a map, with keys such as `known`');
+    checkAliasExpansion(data, text.length + 1);
     return { path, data: data as Record<string, unknown> };
   } catch (error) {
     throw new InputError(`Cannot read ${path}: ${(error as Error).message.split('\n')[0]}`);

@@ -131,6 +131,22 @@ test('a report holds only the start of a huge message', async () => {
   expect([message.length < 2e6, message.slice(0, 5), message.at(-1)]).toEqual([true, 'word ', '…']);
 }, 30_000);
 
+test.each([
+  [
+    'aliases',
+    `a0: &a0 [x]\n${laughs(45, 2)}groups: [{ids: *a45}]`,
+    (file) => ['explain', 'examples/passing', '--config', file],
+  ],
+  [
+    '100 deep',
+    `[{"path":${nested('[', ']')}}]`,
+    (file) => ['triage', '--builds', file, '--output', `${file}.out`, file],
+  ],
+])("a config and triage's input are held to the limit on %s", async (reason, content, command) => {
+  const { code, stderr } = await flaketrace(...command(join(folderWith({ file: content }), 'file')));
+  expect([code, stderr.trimEnd().split('\n')]).toEqual([2, [expect.stringContaining(reason)]]);
+});
+
 test('thousands of failed tests, and a tag with a million attributes, are read within the caps', async () => {
   const cases = times(6000, (n) => `<testcase name="t${n}"><failure>a</failure></testcase>`).join('');
   const folder = folderWith({ 'junit.xml': `<testsuite><a ${'a="" '.repeat(4e6)}/>${cases}</testsuite>` });

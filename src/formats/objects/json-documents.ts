@@ -65,7 +65,7 @@ const rangeOfMember = (text: string, { start, valueStart }: Member): Range => ({
   end: endOfValue(text, valueStart),
 });
 
-function isTooDeep(value: unknown, depth: number): boolean {
+export function isTooDeep(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (depth >= DEEPEST_NESTING) return true;
   for (const key in value) if (isTooDeep((value as Record<string, unknown>)[key], depth + 1)) return true;

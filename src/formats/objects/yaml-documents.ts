@@ -67,7 +67,7 @@ function trimmed(text: string, offset: number): { source: string; inFile(at: num
 }
 
 /** A few aliases of aliases, or one of itself, make a value that no later reader could finish walking. */
-function checkAliasExpansion(whole: unknown, written: number): void {
+export function checkAliasExpansion(whole: unknown, written: number): void {
   let room = written * HIGHEST_ALIAS_EXPANSION;
   function visit(value: unknown, depth: number): void {
     room -= typeof value === 'string' ? value.length + 1 : 1;

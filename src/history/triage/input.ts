@@ -1,5 +1,7 @@
 // go.k8s.io/triage's input: a BigQuery export of builds, and of the tests that failed in them.
 import { StringDecoder } from 'node:string_decoder';
+import { DEEPEST_NESTING } from '../../formats/objects/document.ts';
+import { isTooDeep } from '../../formats/objects/json-documents.ts';
 import { InputError } from '../../sources/input-error.ts';
 import { openSource } from '../../sources/open.ts';
 import type { Source } from '../../sources/source.ts';
@@ -30,11 +32,15 @@ const textOf = (value: unknown): string => (value === undefined || value === nul
 const isRow = (value: unknown): value is Row => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function parse(json: string, path: string, line?: number): unknown {
+  const refusal = (why: string): InputError => new InputError(`${path}${line ? `:${line}` : ''} ${why}`);
+  let value: unknown;
   try {
-    return JSON.parse(json);
+    value = JSON.parse(json);
   } catch (error) {
-    throw new InputError(`${path}${line ? `:${line}` : ''} is not JSON: ${(error as Error).message.split('\n')[0]}`);
+    throw refusal(`is not JSON: ${(error as Error).message.split('\n')[0]}`);
   }
+  if (isTooDeep(value, 0)) throw refusal(`is nested more than ${DEEPEST_NESTING} deep`);
+  return value;
 }
 
 function wholeNumber(row: Row, field: string, where: string): number {
