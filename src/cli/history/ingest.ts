@@ -38,11 +38,10 @@ function progressPrinter(): (progress: Progress) => void {
 
 /**
  * Every thread optimises the same thousands of functions for itself, and few of them are hot. By default that takes a
- * fifth of the CPU of a thousand runs. It holds for the whole process, so the library leaves it to its caller.
+ * fifth of the CPU of a thousand runs. The flag holds for the whole process, so the library leaves it to its caller.
  */
-function optimiseLess(): void {
-  setFlagsFromString('--no-turbo-inlining');
-  // Later releases have no such flag.
+function optimiseLater(): void {
+  // Later releases decide differently, and have no such flag.
   if (process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=250000');
 }
 
@@ -55,7 +54,7 @@ export async function runIngest(sources: string[], flags: Flags): Promise<void> 
     config: await readConfigFile(flags.config, sources),
     onProgress(progress: Progress): void {
       // Not before, since a changed flag makes a starting thread compile Node.js's own modules again.
-      if (progress.done === 1) optimiseLess();
+      if (progress.done === 1) optimiseLater();
       print(progress);
     },
   }).finally(() => process.stderr.isTTY && process.stderr.write(CLEAR_LINE));
