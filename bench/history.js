@@ -154,7 +154,7 @@ function benchIngest(copies) {
   report([
     {
       name: 'ingest: memory',
-      measured: `${peakMemory([CLI, 'ingest', folder, '--store', scratchFolder()]).megabytes.toFixed(0)} MB`,
+      measured: `${peakMemory([CLI, 'ingest', ...links, '--store', scratchFolder()]).megabytes.toFixed(0)} MB`,
     },
     { name: 'the store, for one real run', measured: `${(bytesIn(originals) / names.length / 1000).toFixed(1)} kB` },
   ]);
