@@ -35,7 +35,9 @@ export function paceOf({ of, verdicts: [best], window, isTimed }: Investigation)
         : 'Stuck, not slow: more time will not help.';
     return { pace: best.cause.pace, reason };
   }
-  if (best.cause.pace === 'slow') {
+  // Whatever the cause, more time would have done if the chain recovered and no part of it stayed broken.
+  const staysBroken = best.links.some(({ span, recovery }) => span && !recovery && span.to >= window.to);
+  if (best.cause.pace === 'slow' || (isTimed && !staysBroken && recoveryOf(best.links, window))) {
     return {
       pace: 'slow',
       reason: `Slow, not stuck: ${(isTimed && recoveryOf(best.links, window)) || 'it was still under way when the test gave up'}.`,

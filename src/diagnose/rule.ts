@@ -117,6 +117,8 @@ export type Finding = {
   lastResort?: boolean;
   /** The links are worth showing only if `next` finds a cause or a lead. */
   onlyIfExplained?: boolean;
+  /** That `next` is the right question is a guess, so whatever it finds is only a lead. */
+  onlyLeads?: boolean;
   /** Evidence that would decide more, and how to collect it. */
   missing?: string[];
   /** Tempting fixes that this step of the chain rules out, whatever the cause below it. */

@@ -48,7 +48,7 @@ function damageBehind({ cause, links, closing = [] }: Finding, { objects }: Evid
 function continued(finding: Finding, below?: Answer): Answer {
   return {
     links: [...finding.links, ...(below?.links ?? finding.closing ?? [])],
-    cause: below ? below.cause : finding.cause,
+    cause: below ? (finding.onlyLeads ? asLead(below) : below).cause : finding.cause,
     missing: [...(below?.missing ?? []), ...(below && isFirm(below) ? [] : (finding.missing ?? []))],
     avoid: [...(finding.avoid ?? []), ...(below?.avoid ?? [])],
     changes: finding.changes ?? below?.changes,

@@ -43,7 +43,7 @@ describe('a Machine that is not provisioned', () => {
       'operation error EC2: api error ExpiredToken: The security token included in the request is expired',
     ],
     ['cloud/busy', 'RESPONSE 409: 409 Conflict\nERROR CODE: AnotherOperationInProgress'],
-    ['cloud/error', 'failed to create instance: found no AMIs with the name: "capa-ami-ubuntu"'],
+    ['cloud/error', 'failed to create instance: api error InvalidSubnetID.Malformed: no such subnet'],
     [
       'controller/forbidden',
       'secrets "x" is forbidden: User "system:serviceaccount:capd-system:capd-manager" cannot get resource "secrets" in API group ""',

@@ -20,15 +20,17 @@ export const runtimeDown: CauseKind = {
 export const nodePressure: CauseKind = {
   code: 'node/pressure',
   meaning: 'The node ran short of memory, disk or process ids, and evicts or refuses Pods.',
-  evidence: 'A pressure condition on the Node, or a Pod that was evicted for it.',
+  evidence:
+    "A pressure condition on the Node, a Pod that was evicted for it, or `no space left on device` under the runtime's folder.",
   fix: 'Give the node more of that resource, or run less on it at once.',
   avoid: ['A toleration for the pressure taint: the kubelet would evict the Pod anyway.'],
 };
 
 export const hostLimit: CauseKind = {
   code: 'node/host-limit',
-  meaning: "A limit of the host's kernel was reached, such as inotify instances or open files.",
-  evidence: '`too many open files`, or a failed inotify or fsnotify call, in the error that stopped a component.',
+  meaning: 'A limit of the host was reached, such as inotify instances, open files or Pod addresses.',
+  evidence:
+    '`too many open files`, a failed inotify or fsnotify call, or an exhausted address range, in the error that stopped a component.',
   fix: 'Raise the limit on the host (for kind, fs.inotify.max_user_instances and max_user_watches), or run fewer clusters at once.',
   avoid: ['Raising timeouts: the component has exited.'],
 };
@@ -38,7 +40,7 @@ export const bootstrapFailed: CauseKind = {
   meaning: 'The commands that turn a machine into a node failed.',
   evidence: 'A failed kubeadm phase or cloud-init module, or a kubelet that rejects its flags or configuration.',
   fix: 'Mend the first failed step in the bootstrap configuration or the node image.',
-  avoid: ['A longer timeout: once bootstrap has exited, more time changes nothing.', 'Ignoring preflight errors.'],
+  avoid: ['A longer timeout: once bootstrap has exited, more time changes nothing.'],
 };
 
 export const neverJoined: CauseKind = {
@@ -83,7 +85,7 @@ export const versionSkew: CauseKind = {
   code: 'config/version-skew',
   meaning: 'A component is of a version that does not fit the others, or the settings that it was given.',
   evidence:
-    'An unknown feature gate, a failed version check of kubeadm or of a MachineSet, or a Node whose kubelet is not the version that its Machine asks for.',
+    'An unknown feature gate, an API version that is not served, a failed version check of kubeadm or of a MachineSet, or a Node whose kubelet is not the version that its Machine asks for.',
   fix: 'Align the versions, or make the setting depend on the version.',
   avoid: ['Ignoring preflight errors, or pinning the old version for good.'],
 };

@@ -16,7 +16,7 @@ const SIGNS: [CauseKind, RegExp][] = [
   ],
   [
     cloudError,
-    /(?<=ERROR CODE: |\bCode="|api error )[A-Z][\w.]+|googleapi: Error \d+|VMExtensionProvisioning\w+|OSProvisioningTimedOut|InstanceProvisionFailed|found no AMIs|\b[A-Z][\w.]{3,60}(?=: [^\n]{0,300}\s+status code: \d+, request id)/,
+    /(?<=ERROR CODE: |\bCode="|api error )[A-Z][\w.]+|googleapi: Error \d+|VMExtensionProvisioning\w+|OSProvisioningTimedOut|InstanceProvisionFailed|\b[A-Z][\w.]{3,60}(?=: [^\n]{0,300}\s+status code: \d+, request id)/,
   ],
 ];
 

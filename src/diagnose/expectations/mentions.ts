@@ -1,5 +1,5 @@
 import type { Objects } from '../../evidence/objects/objects.ts';
-import type { Resource } from '../../evidence/objects/resource.ts';
+import type { ObjectRef, Resource } from '../../evidence/objects/resource.ts';
 
 /** An object as prose names it. The kind is the words before the name, which may be anything. */
 export type Mention = { words: string[]; namespace?: string; name: string };
@@ -7,6 +7,9 @@ export type Mention = { words: string[]; namespace?: string; name: string };
 const NAME = '[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?';
 const TOKEN = new RegExp(`^[("'\\[{]*(?:([A-Za-z][\\w.]{0,62})[/=:]["']?)??(?:(${NAME})/)?(${NAME})[)"'\\]},.:;]*$`);
 const MOST_WORDS = 400;
+
+export const WANTS_GONE =
+  /\b(?:delet(?:ed|ion)|removed|gone|disappear|terminated?|not (?:to )?exist|be ?not ?found)\b/i;
 
 const sameKind = (resource: Resource, word: string): boolean =>
   [resource.kind, `${resource.kind}s`].some((kind) => kind.toLowerCase() === word.toLowerCase().split('.')[0]);
@@ -23,7 +26,7 @@ function spellings(words: string[]): string[] {
 
 /** Everything in `text` that could name an object: `ns/name`, `Kind/name`, a quoted name, or a word after a kind. */
 function mentionsIn(text: string): Mention[] {
-  const words = text.split(/\s+/, MOST_WORDS);
+  const words = text.split(/(?:\s|\\n)+/, MOST_WORDS);
   return words.flatMap((word, index) => {
     const [, kind, namespace, name] = TOKEN.exec(word) ?? [];
     const before = words.slice(Math.max(0, index - 3), index);
@@ -69,11 +72,28 @@ export async function objectsNamedIn(text: string, objects: Objects, namespaces:
     : all.filter((one) => !isNamespace(one));
 }
 
+/** An object that `text` names in full and the dump lacks, with the others of its kind in its namespace. */
+export async function absentObjectNamedIn(
+  text: string,
+  objects: Objects,
+): Promise<{ ref: ObjectRef; others: Resource[] } | undefined> {
+  for (const { words, namespace, name } of mentionsIn(text)) {
+    const beside = namespace ? await objects.list({ namespace }) : [];
+    const others = beside.filter((resource) => spellings(words).some((kind) => sameKind(resource, kind)));
+    if (others[0] && others.every((other) => other.name !== name))
+      return { ref: { kind: others[0].kind, namespace, name }, others };
+  }
+  return undefined;
+}
+
 /** The namespaces that these lines speak of, in their order. */
 export function namespacesIn(lines: readonly string[]): string[] {
-  const pattern = new RegExp(`namespace:? "?(${NAME})|"(${NAME})" namespace|(?<![\\w./-])(${NAME})/${NAME}`, 'gi');
+  const pattern = new RegExp(
+    `(?:namespace[:=]?|(?<!\\S)-n) "?(${NAME})|--namespace=(${NAME})|"(${NAME})" namespace|(?<![\\w./-])(${NAME})/${NAME}`,
+    'gi',
+  );
   const names = lines.flatMap((line) =>
-    [...line.slice(0, 2000).matchAll(pattern)].map((match) => match[1] ?? match[2] ?? match[3] ?? ''),
+    [...line.slice(0, 2000).matchAll(pattern)].map((match) => match.slice(1).find(Boolean) ?? ''),
   );
   return [...new Set(names)];
 }

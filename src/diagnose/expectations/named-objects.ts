@@ -1,10 +1,15 @@
 import type { Resource } from '../../evidence/objects/resource.ts';
+import { outputWhileWaiting } from '../../evidence/quoted/quoted-objects.ts';
 import type { Question, Span } from '../rule.ts';
+import { notReadyLink } from '../window.ts';
 import { listed } from '../wording.ts';
 import type { Expectation, Intent } from './expectation.ts';
-import { namespacesIn, objectsNamedIn } from './mentions.ts';
+import { namespacesIn, objectsNamedIn, WANTS_GONE } from './mentions.ts';
+import { isWait } from './printed-objects.ts';
+import { objectsSelectedIn } from './selectors.ts';
 
-const WANTS_GONE = /\b(?:delet(?:ed|ion)|removed|gone|disappear|terminated?|not (?:to )?exist|be ?not ?found)\b/i;
+/** A poll's own log line, as against the rest that a test prints. */
+const OF_A_POLL = /\b(?:wait(?:ing)?|polling|number of|rollout status)\b/i;
 const WANTS_UPGRADED = /\bupgraded\b/i;
 const MOST_SUBJECTS = 3;
 const STEPS_LOOKED_BACK = 3;
@@ -16,22 +21,33 @@ function questionFor(subject: Resource, text: string, window: Span): Question {
   return { about: 'ready', subject, window };
 }
 
-/** For any suite: the wait was for the objects that its message names, or else those of its last step. */
+/** For any suite: the wait was for the objects that its message names or selects, or else its last step or its polls. */
 export const namedObjects: Expectation = {
   name: 'named-objects',
-  async recognise({ failure, gomega, steps, window }, { objects }): Promise<Intent | undefined> {
+  async recognise({ test, failure, gomega, steps, window }, { objects }): Promise<Intent | undefined> {
     if (objects.dumps.length === 0) return undefined;
-    const namespaces = namespacesIn([failure.message, ...steps.map(({ text }) => text)]);
+    const waited = isWait(failure) || gomega.waitedMs !== undefined;
+    const printed = waited ? outputWhileWaiting(test, failure).map(({ quote }) => quote) : [];
+    const polls = printed.filter((line) => OF_A_POLL.test(line)).reverse();
+    // The teardown may be the only step to name the test's namespace.
+    const allSteps = [...steps, ...test.steps.slice(failure.stepsBefore)].map(({ text }) => text);
+    const namespaces = namespacesIn([failure.message, ...polls, ...allSteps]);
     const lastStep = steps.findIndex(({ type }) => type === 'step');
     const recent = steps.slice(0, Math.max(lastStep + 1, 1)).slice(-STEPS_LOOKED_BACK);
-    for (const text of [gomega.description, failure.message, ...recent.map((step) => step.text)]) {
-      const subjects = text ? (await objectsNamedIn(text, objects, namespaces)).slice(0, MOST_SUBJECTS) : [];
-      if (!text || subjects.length === 0) continue;
+    for (const text of new Set([
+      gomega.description ?? '',
+      failure.message,
+      ...recent.map((step) => step.text),
+      ...polls,
+    ])) {
+      const named = await objectsNamedIn(text, objects, namespaces);
+      const selected = named.length > 0 ? [] : await objectsSelectedIn(text, objects, namespaces);
+      const unreadyFirst = selected.toSorted((a, b) => +!notReadyLink(a, window) - +!notReadyLink(b, window));
+      const subjects = [...named, ...unreadyFirst].slice(0, MOST_SUBJECTS);
+      if (subjects.length === 0) continue;
       const questions = subjects.map((subject) => questionFor(subject, text.split('\n', 3).join(' '), window));
-      return {
-        meaning: `That ${listed(subjects.map(({ title }) => title))} ${subjects.length > 1 ? 'are' : 'is'} ${questions[0]?.about}, going by the names in its message and last step.`,
-        questions,
-      };
+      const meaning = `That ${listed(subjects.map(({ title }) => title))} ${subjects.length > 1 ? 'are' : 'is'} ${questions[0]?.about}, going by what the test printed.`;
+      return { meaning: waited ? meaning : undefined, questions };
     }
     return undefined;
   },

@@ -20,7 +20,7 @@ export type Condition = {
 };
 
 const BAD_WHEN_TRUE =
-  /(?:Pressure|Unavailable|Failed|Failure|FailureTarget|Error|Degraded|Stalled|Problem|Deadlock|Paused|Suspended|Conflict)$|^(?:Frequent|Readonly|Corrupt|DisruptionTarget)/;
+  /(?:Pressure|Unavailable|Failed|Failure|FailureTarget|Error|Degraded|Stalled|Problem|Deadlock|Paused|Suspended|Conflict|Remaining)$|^(?:Frequent|Readonly|Corrupt|DisruptionTarget)/;
 const BUSY_WHEN_TRUE =
   /(?:Creating|Updating|Upgrading|Deleting|Terminating|Reconciling|RollingOut|ScalingUp|ScalingDown|Remediating|Resizing|Issuing|Pending|InProgress)$/;
 

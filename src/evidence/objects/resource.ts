@@ -72,8 +72,10 @@ export class Resource extends Field {
     return this.field('metadata.creationTimestamp').time;
   }
 
+  /** `deletionTimestamp` is the end of the grace period, not its start. */
   get deletingSince(): number | undefined {
-    return this.field('metadata.deletionTimestamp').time;
+    const deadline = this.field('metadata.deletionTimestamp').time;
+    return deadline && deadline - 1000 * (this.field('metadata.deletionGracePeriodSeconds').number ?? 0);
   }
 
   override cite(): Citation {

@@ -13,6 +13,7 @@ import type { Dump } from '../objects/resource.ts';
 export type Quoted = { test: TestResult; dump: Dump; records: ObjectRecord[] };
 
 const MOST_LINES = 20_000;
+const LAST_LINES = 30;
 const MOST_TESTS = 200;
 
 const quotedDumpId = ({ suite, name }: TestResult): string => `(printed by ${suite ?? ''} ${name ?? ''})`;
@@ -34,12 +35,19 @@ function messageLines({ message, lines }: TestFailure): Line[] {
 }
 
 /** What was printed before the failed step began shows a state that has since changed. */
-function outputSinceFailedStep({ steps, output }: TestResult, { stepsBefore }: TestFailure): Line[] {
+function outputSinceFailedStep({ steps, output }: TestResult, { stepsBefore }: TestFailure): Citation[] {
   const step = steps.slice(0, stepsBefore).findLast(({ type }) => type === 'step');
   const start = step
     ? output.findIndex(({ line, quote }) => line >= step.citation.line && quote.includes(step.text))
     : 0;
-  return output.slice(Math.max(0, start, output.length - MOST_LINES)).map((line) => lineOf(line));
+  return output.slice(Math.max(0, start, output.length - MOST_LINES));
+}
+
+/** The last that a test printed before it gave up. */
+export function outputWhileWaiting(test: TestResult, failure: TestFailure): Citation[] {
+  const lines = outputSinceFailedStep(test, failure);
+  const end = lines.findIndex(({ quote }, index) => index > 0 && /^\s*(?:STEP: |\[[A-Z]{6,11}\] )/.test(quote));
+  return lines.slice(0, end < 0 ? undefined : end).slice(-LAST_LINES);
 }
 
 /** A manifest that the test is about to apply, or a value that it expects, has no status. */
@@ -53,7 +61,7 @@ function recordsOf(test: TestResult): ObjectRecord[] {
   const steps = test.steps.slice(0, failure.stepsBefore).map(({ citation, text }) => lineOf(citation, text));
   const printed = [
     ...steps.flatMap(parseNodeLine),
-    ...parsePrinted(outputSinceFailedStep(test, failure)),
+    ...parsePrinted(outputSinceFailedStep(test, failure).map((line) => lineOf(line))),
     ...parsePrinted(messageLines(failure)),
   ].filter(isLive);
   // The last print of an object is the one nearest to the failure, and the message has the last word.

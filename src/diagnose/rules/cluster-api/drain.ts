@@ -1,24 +1,15 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
-import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
+import type { Resource } from '../../../evidence/objects/resource.ts';
 import type { Citation } from '../../../formats/citation.ts';
-import { disruptionBudget, finalizer } from '../../causes/object.ts';
+import { finalizer } from '../../causes/object.ts';
 import { volumeAttach } from '../../causes/volume.ts';
 import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { shareOf } from '../../window.ts';
 import { gist } from '../../wording.ts';
 import { controllerLogsFor } from '../controllers/controller-logs.ts';
-
-const BUDGET = /violate the pod's disruption budget/;
-const BUDGET_NAME = /The disruption budget (\S+) needs/;
-const POD = /Pods? ([a-z0-9-]+)\/([a-z0-9.-]*[a-z0-9])|pods\/\\*"([^"\\]+)\\*" -n \\*"([^"\\]+)/;
-
-function podIn(line: string): ObjectRef | undefined {
-  const [, namespace, name, oldName, oldNamespace] = POD.exec(line) ?? [];
-  const podName = name ?? oldName;
-  return podName ? { kind: 'Pod', namespace: namespace ?? oldNamespace, name: podName } : undefined;
-}
+import { BUDGET, POD, podIn } from '../errors/refused-eviction.ts';
 
 /** Up to 1.8 the reason is only in the controller's log. */
 async function drainReport(
@@ -44,7 +35,7 @@ export const drain = defineRule({
   name: 'drain',
   answers: ['gone'],
   kinds: ['Machine'],
-  causes: [disruptionBudget, finalizer],
+  causes: [finalizer],
   async apply({ subject: machine, window }, evidence): Promise<Finding | undefined> {
     const report = machine.deletingSince ? await drainReport(machine, window, evidence) : undefined;
     if (!report) return undefined;
@@ -55,13 +46,12 @@ export const drain = defineRule({
       evidence: [report.citation],
       about: machine,
     };
+    if (BUDGET.test(line))
+      return {
+        links: [blocked],
+        next: { about: 'error', subject: machine, text: line, citation: report.citation, window },
+      };
     const ref = podIn(line);
-    if (BUDGET.test(line)) {
-      const name = BUDGET_NAME.exec(line)?.[1];
-      const culprit = name ? { kind: 'PodDisruptionBudget', namespace: ref?.namespace, name } : machine;
-      const summary = `PodDisruptionBudget${name ? ` ${name}` : ''} forbids evicting ${ref ? `Pod ${ref.namespace}/${ref.name}` : 'a Pod'}, so ${machine.title} cannot be drained.`;
-      return { links: [blocked], cause: { kind: disruptionBudget, summary, culprit, topic: name, pace: 'stuck' } };
-    }
     const pod = ref && (await evidence.objects.get({ ...ref, cluster: machine.field('spec.clusterName').text }));
     const next: Question[] = [
       { about: 'error', subject: ref ?? machine, text: line, citation: report.citation, window },

@@ -2,7 +2,7 @@ import type { Evidence } from '../../../evidence/evidence.ts';
 import { conditionOf } from '../../../evidence/objects/conditions.ts';
 import type { Field } from '../../../evidence/objects/field.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
-import { timeoutTooShort } from '../../causes/test.ts';
+import { timeoutTooShort, wrongExpectation } from '../../causes/test.ts';
 import { clusterOf, isControlPlane, isMachineGroup, machinesOf } from '../../machines.ts';
 import type { Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
@@ -88,10 +88,23 @@ function shortfallOf(
   };
 }
 
+/** With no topology to pass it down, only the test could have set the version. */
+function neverAsked(group: Resource, shortfall: Link, version: string | undefined): Finding | undefined {
+  const wanted = versionField(group).text;
+  if (!version || !wanted || wanted === version || 'topology.cluster.x-k8s.io/owned' in group.labels) return undefined;
+  const summary = `The test waits for ${version}, but nothing changed ${group.title} from ${wanted}.`;
+  return {
+    links: [shortfall],
+    lastResort: true,
+    cause: { kind: wrongExpectation, summary, culprit: group, topic: 'version', lead: true },
+    missing: [`The test's own patch of ${group.title}, to tell whether it was made and then undone.`],
+  };
+}
+
 export const machineGroup = defineRule({
   name: 'machine-group',
   answers: ['joined', 'ready', 'upgraded'],
-  causes: [timeoutTooShort],
+  causes: [timeoutTooShort, wrongExpectation],
   async apply(question, evidence): Promise<Finding[] | Finding | undefined> {
     const { subject: group, window } = question;
     if (!isMachineGroup(group)) return undefined;
@@ -125,6 +138,7 @@ export const machineGroup = defineRule({
       return [
         await notActing(group, shortfall, window, evidence),
         stillRolling(group, all, shortfall, window) ?? [],
+        neverAsked(group, shortfall, version) ?? [],
       ].flat();
     const condition = question.about === 'ready' ? question.condition : undefined;
     const stale = notReadyLink(group, window, ...(condition ? [condition] : []));

@@ -1,6 +1,7 @@
 import type { Rule } from '../../rule.ts';
 import { bootstrapSecret } from './bootstrap-secret.ts';
 import { clusterRule, staleCluster } from './cluster.ts';
+import { countedSet } from './counted-set.ts';
 import { deletionHookRule } from './deletion-hook.ts';
 import { drain, volumeDetach } from './drain.ts';
 import { machineRule } from './machine.ts';
@@ -25,4 +26,5 @@ export const CLUSTER_API_RULES: readonly Rule[] = [
   volumeDetach,
   bootstrapSecret,
   preflightSkew,
+  countedSet,
 ];

@@ -12,6 +12,7 @@ import { controllerLogsFor, controllerName, isReconcileOf, KNOCK_ON } from './co
 
 /** Races that every healthy run logs, and that the next reconcile clears. */
 const ROUTINE = /the object has been modified|failed to patch [^\n]{0,400}not found|context canceled/;
+const LEFT_BEHIND = /\[ERROR (?:File|Dir)Available-/;
 const RUNTIME_FRAME = /(?:^|\/)(?:runtime\/|src\/runtime)|controller-runtime|apimachinery/;
 /** controller-runtime's longest pause between retries. */
 const LONGEST_BACKOFF = 1_000_000;
@@ -147,6 +148,11 @@ export const reconcileErrors = defineRule({
       .sort((a, b) => +b.stands - +a.stands || b.repeat.entries.length - a.repeat.entries.length);
     const panic = lasting.find(({ repeat }) => /^Observed a panic|\bpanic: /.test(repeat.last.text));
     if (panic) return panicFinding(subject, panic.repeat, all);
+    const [attempt, ...retries] = repeatsIn(errors, window);
+    // kubeadm cannot be run twice, so its retries only stumble over what the first attempt left behind.
+    const isUndone = lasting.some(({ repeat }) => LEFT_BEHIND.test(repeat.last.text));
+    if (attempt && retries.length > 0 && isUndone && attempt.last.text.includes('error execution phase'))
+      return errorFinding(subject, attempt, window, true);
     if (lasting.length > 0)
       return lasting.slice(0, 3).map(({ repeat, stands }) => errorFinding(subject, repeat, window, stands));
 

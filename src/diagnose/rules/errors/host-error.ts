@@ -37,6 +37,7 @@ export const hostError = defineRule({
             /error execution phase [^\n]{0,300}/.exec(text) ??
             sign.exec(text) ?? [text])[0];
     const summary = `${what}${subject ? ` on ${titleOf(subject)}` : ''}: ${gist(said, sign)}.`;
-    return { links: [], cause: { kind, summary, culprit: subject, topic: innermost(said), pace: 'stuck' } };
+    const avoid = kind === bootstrapFailed && said.includes('[ERROR ') ? ['Ignoring preflight errors.'] : [];
+    return { links: [], avoid, cause: { kind, summary, culprit: subject, topic: innermost(said), pace: 'stuck' } };
   },
 });

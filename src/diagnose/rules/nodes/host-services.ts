@@ -16,6 +16,7 @@ const KUBELET_EXIT = [
   'Failed to start ContainerManager',
   'Failed to start cAdvisor',
   'unknown flag',
+  ']: panic: ',
 ];
 const KUBELET_UP = ['Started kubelet', 'Successfully registered node'];
 const RUNTIME_EXIT = [
@@ -76,12 +77,23 @@ function exitFinding(
   return { links: [...before, { claim, evidence: [last.cite()] }], next, cause };
 }
 
+/** cloud-init says only that a script failed. The script's own last words stand just above. */
+async function complaintAbove({ file, line, text }: LogEntry, logs: Logs): Promise<LogEntry | undefined> {
+  if (file.unit !== 'cloud-init-output' || !/Failed to run module|Runparts: /.test(text)) return undefined;
+  const complaints = await logs.search([file], {
+    containing: ['rror', 'ERROR', 'ailed', 'not found', 'No such', 'denied', 'E: ', 'curl: ('],
+    where: (entry) => entry.line < line && entry.line >= line - 3 && !entry.text.startsWith('+'),
+  });
+  return complaints.at(-1);
+}
+
 async function failedBootstrap({ name, subject, logs, window }: Host): Promise<Finding | undefined> {
   for (const unit of BOOTSTRAP_UNITS) {
     const entries = await logs.search(logs.files({ of: 'node', node: name, unit }), { containing: BOOTSTRAP_ERRORS });
     // The first error is the cause, and a failed check says more than the phase that reports it.
-    const first = entries.slice(0, 2).find(({ text }) => text.includes('[ERROR ')) ?? entries[0];
-    if (!first) continue;
+    const reported = entries.slice(0, 2).find(({ text }) => text.includes('[ERROR ')) ?? entries[0];
+    if (!reported) continue;
+    const first = (await complaintAbove(reported, logs)) ?? reported;
     const cause: Cause = {
       kind: bootstrapFailed,
       summary: `Bootstrap failed on ${name}: ${gist(first.text)}.`,

@@ -1,3 +1,4 @@
+import type { Logs } from '../../../evidence/logs/logs.ts';
 import { conditionOf, conditionsOf } from '../../../evidence/objects/conditions.ts';
 import type { Resource } from '../../../evidence/objects/resource.ts';
 import { kubeletDown, nodePressure, nodeUnhealthy, runtimeDown } from '../../causes/node.ts';
@@ -31,12 +32,17 @@ function stillTainted(node: Resource, window: Span): Finding[] {
     .map((taint) => ({ links: [], next: { about: 'untainted', subject: node, taint, window } }));
 }
 
-function notReady(node: Resource, symptom: Link, window: Span): Finding {
+function notReady(node: Resource, symptom: Link, window: Span, logs: Logs): Finding {
   const ready = conditionOf(node, 'Ready');
   const [booted, networked] = (['booted', 'networked'] as const).map(
     (about): Question => ({ about, subject: node, window }),
   ) as [Question, Question];
-  const missing = [`kubelet.log and containerd.log from ${node.name}, to tell why.`];
+  const hasLogs = logs.ofNode(node.name, 'kubelet').length > 0;
+  const missing = [
+    hasLogs
+      ? `The kernel's and systemd's log of ${node.name}: its kubelet's does not tell why.`
+      : `kubelet.log and containerd.log from ${node.name}, to tell why.`,
+  ];
   if (symptom.recovery) {
     const summary = `${node.title} was not Ready until ${clock(symptom.recovery.at)}.`;
     return {
@@ -67,9 +73,9 @@ export const nodeNotReady = defineRule({
   answers: ['ready'],
   kinds: ['Node'],
   causes: [kubeletDown, runtimeDown, nodePressure, nodeUnhealthy],
-  async apply({ subject: node, window }) {
+  async apply({ subject: node, window }, { logs }) {
     const symptom = notReadyLink(node, window, 'Ready');
-    if (symptom) return [notReady(node, symptom, window), ...underPressure(node, window)];
+    if (symptom) return [notReady(node, symptom, window, logs), ...underPressure(node, window)];
     return [...underPressure(node, window), ...stillTainted(node, window)];
   },
 });

@@ -9,7 +9,7 @@ import { timeoutTooShort } from '../../causes/test.ts';
 import { referencesOf } from '../../references.ts';
 import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
-import { lastPoll } from '../../window.ts';
+import { lastPoll, lengthOf } from '../../window.ts';
 import { clock, gist } from '../../wording.ts';
 import { ORDINARY_STEP } from '../cluster-api/machine-progress.ts';
 import { controllerLogsFor, isReconcileOf } from '../controllers/controller-logs.ts';
@@ -83,12 +83,33 @@ async function fromEarlierDump(subject: Resource, window: Span, { objects, logs 
   };
 }
 
+/** A container that ignores SIGTERM is killed only when its grace period is over. */
+function withinGrace(pod: Resource, window: Span): Partial<Finding> {
+  const grace = pod.field('metadata.deletionGracePeriodSeconds');
+  if (!grace.number || (pod.field('metadata.deletionTimestamp').time ?? 0) <= window.to) return {};
+  const period = formatDuration(grace.number * 1000);
+  return {
+    closing: [{ claim: `Its grace period of ${period} outlasts the wait`, evidence: [grace.cite()], inferred: true }],
+    cause: {
+      kind: timeoutTooShort,
+      summary: `${pod.title} was still within its grace period of ${period} when the wait ended.`,
+      culprit: pod,
+      topic: 'grace period',
+      fix: 'Make its containers exit on SIGTERM, shorten terminationGracePeriodSeconds, or wait longer than that.',
+      pace: 'slow',
+      // A deletion that began late in the wait was held up by something else first.
+      lead: (pod.deletingSince ?? 0) > window.from + lengthOf(window) / 2,
+    },
+  };
+}
+
 /** A Pod needs no finalizer to linger: only its kubelet can confirm that it has stopped. */
 async function lingeringFreely(subject: Resource, deleting: Link, window: Span, objects: Objects): Promise<Finding> {
   const node = await objects.beside(subject).get({ kind: 'Node', name: subject.field('spec.nodeName').text ?? '' });
   return {
     links: [deleting],
     next: node ? { about: 'ready', subject: node, window } : { about: 'reconciled', subject, window },
+    ...withinGrace(subject, window),
   };
 }
 

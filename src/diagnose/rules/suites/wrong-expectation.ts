@@ -4,12 +4,14 @@ import type { Resource } from '../../../evidence/objects/resource.ts';
 import { citeLine } from '../../../formats/citation.ts';
 import { parseGomega } from '../../../formats/tests/gomega.ts';
 import { wrongExpectation } from '../../causes/test.ts';
+import { isWait, wordsOf } from '../../expectations/printed-objects.ts';
 import { CLUSTER_API, isControlPlane, isMachineGroup, machinesOf } from '../../machines.ts';
 import type { Finding, Link, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { listed } from '../../wording.ts';
 import { laggingLink } from '../cluster-api/machine-progress.ts';
+import { containersOf } from '../workloads/pods.ts';
 
 const CONFLICT = /Operation cannot be fulfilled on (\S+) \\*"([^"\\]+)\\*": the object has been modified/;
 const STATED_COUNT = /\b(?:have|reach) (?:exactly |at least )?(\d+) (?:\w+ )?(?:replica|pod|machine)s?\b/i;
@@ -129,6 +131,37 @@ export const replacedPod = defineRule({
         lead: true,
       },
       missing: [`The Events of Pod ${name}, to tell whether it was meant to be replaced.`],
+    };
+  },
+});
+
+/** A Pod that runs to completion may do so between two polls. */
+export const endedPod = defineRule({
+  name: 'ended-pod',
+  answers: ['failure'],
+  causes: [wrongExpectation],
+  async apply({ test, failure, awaited, window }): Promise<Finding | undefined> {
+    const [question, ...others] = awaited;
+    const said = wordsOf(failure, test);
+    if (question?.about !== 'ready' || others.length > 0 || !isWait(failure)) return undefined;
+    if (!/\b(?:running|ready)\b/i.test(said) || /succe|complet|finish/i.test(said)) return undefined;
+    const { subject: pod } = question;
+    const phase = pod.field('status.phase');
+    const endedInTime = containersOf(pod).every(
+      ({ status }) => (status.field('state.terminated.finishedAt').time ?? 0) <= window.to,
+    );
+    if (pod.kind !== 'Pod' || phase.text !== 'Succeeded' || !endedInTime) return undefined;
+    return {
+      links: [
+        { claim: `${pod.title} had already run to its end`, evidence: [phase.cite()], about: pod, inferred: true },
+      ],
+      cause: {
+        kind: wrongExpectation,
+        summary: `The test waits for ${pod.title} to run, but it has already succeeded.`,
+        culprit: pod,
+        topic: 'ended Pod',
+        fix: 'Accept Succeeded too, or give the Pod a command that keeps running.',
+      },
     };
   },
 });
