@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { redactRows } from '../../src/redact/rows.ts';
 import { readExcerpts } from '../../src/report/excerpts/excerpts.ts';
-import { redactRows } from '../../src/report/excerpts/redacted-rows.ts';
 import { memorySource } from '../../src/sources/memory.ts';
 import { object, yaml } from '../support/constructed-run.js';
 

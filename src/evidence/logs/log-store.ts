@@ -2,6 +2,7 @@ import type { Citation } from '../../formats/citation.ts';
 import { focused } from '../../formats/citation.ts';
 import { parseLogRecord } from '../../formats/logs/log-record.ts';
 import { memoised } from '../../formats/memoised.ts';
+import { linesWithinSecrets } from '../../redact/rows.ts';
 import { slice } from '../../sources/chunks.ts';
 import type { Files } from '../files.ts';
 import { resolveTime, zoneOffsetByStart, zoneOffsetOf } from './log-clock.ts';
@@ -30,6 +31,15 @@ function toEntry(file: LogFile, { line, lines }: RawEntry, near: number, zoneOff
   return { file, line, at: resolveTime(time, near, zoneOffset), level, program, message, fields, error, text, cite };
 }
 
+/** A log's last line is quoted whatever it says, and may be the inside of a key or of a printed Secret. */
+function withoutSecretBlocks(entries: RawEntry[]): RawEntry[] {
+  const rows = entries.flatMap(({ line, lines }) => lines.map((text, index) => ({ line: line + index, text })));
+  const hidden = linesWithinSecrets(rows);
+  return entries
+    .map(({ line, lines }) => ({ line, lines: lines.map((text, index) => (hidden.has(line + index) ? '' : text)) }))
+    .filter(({ line, lines }) => !hidden.has(line) || lines.some(Boolean));
+}
+
 /** Gives the logs as seen from a moment, which supplies the year that most of them leave out. */
 export function logStore(all: readonly LogFile[], files: Files): (near: number) => Logs {
   const blocks = ({ path, part }: LogFile): AsyncIterable<Block> =>
@@ -56,7 +66,7 @@ export function logStore(all: readonly LogFile[], files: Files): (near: number) 
       let ends: Block[] = [];
       for await (const block of blocks(file)) ends = [...ends.slice(-3), lastEntries(block, count)];
       if (ends.length > 0 && ends.at(-1)?.bytes.at(-1) !== 10) cutShort.add(file);
-      return ends.flatMap((block) => [...entriesIn(block, finderOf([]))]).slice(-count);
+      return withoutSecretBlocks(ends.flatMap((block) => [...entriesIn(block, finderOf([]))]).slice(-count));
     }),
   );
 

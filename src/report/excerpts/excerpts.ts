@@ -1,9 +1,9 @@
 import { filesOf } from '../../evidence/files.ts';
 import { shorten } from '../../formats/shorten.ts';
 import { isSecretFile } from '../../redact/files.ts';
+import type { Row } from '../../redact/rows.ts';
 import type { Source } from '../../sources/source.ts';
 import type { ReportCitation } from '../schema.ts';
-import type { Row } from './redacted-rows.ts';
 import { readRedactedRows } from './redacted-rows.ts';
 
 /** Redacted lines of a file. Those that XML packs into one line of the file share its number. */

@@ -1,12 +1,9 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { Files } from '../../evidence/files.ts';
 import { blocksOf } from '../../evidence/logs/scan.ts';
 import { linesOf } from '../../formats/tests/junit/xml.ts';
-import { REDACTED } from '../../redact/names.ts';
-import { redactText } from '../../redact/text.ts';
+import { type Row, redactRows } from '../../redact/rows.ts';
 import { withoutSecretFields, withoutSecretFieldsInLine } from './secret-fields.ts';
 
-export type Row = { line: number; text: string };
 export type Span = { from: number; to: number };
 
 /** A secret can begin above the lines that are shown, and what marks it as one can follow below. */
@@ -55,21 +52,6 @@ function holdsLine(bytes: Buffer, index: number): boolean {
     if (at === 0) return false;
   }
   return true;
-}
-
-/** Redacts rows as one text. A secret that spans rows joins them, so each redacted row is matched to its number again. */
-export function redactRows(rows: readonly Row[]): Row[] {
-  const plain = rows.map(({ text }) => stripVTControlCharacters(text));
-  const redacted = redactText(plain.join('\n')).split('\n');
-  let next = 0;
-  return rows.map(({ line }, index) => {
-    const text = redacted[next];
-    const hasJoinedRows = rows.length - index > redacted.length - next;
-    const isSwallowed = hasJoinedRows && !plain[index]?.startsWith(text?.split(REDACTED)[0] ?? '');
-    if (text === undefined || isSwallowed) return { line, text: REDACTED };
-    next++;
-    return { line, text };
-  });
 }
 
 /** The lines of a file that lie in these spans, safe to show. */
