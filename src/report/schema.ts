@@ -126,6 +126,7 @@ export const reportSchema = z.object({
     repository: z.string().optional(),
     branch: z.string().optional(),
     commit: z.string().optional(),
+    baseCommit: z.string().optional().describe('What a pull request was merged into'),
     pullRequest: z.string().optional(),
     startedAt: time.optional(),
     finishedAt: time.optional(),

@@ -41,6 +41,8 @@ export type HostedRun = {
   repository?: string;
   branch?: string;
   commit?: string;
+  /** What a pull request was merged into. */
+  baseCommit?: string;
   pullRequest?: string;
   /** Epoch milliseconds, as every time in the source code is. */
   startedAt?: number;

@@ -77,9 +77,7 @@ export async function readRun(task: RunTask, { labels, config, env }: ReadOption
     const status = statusOf(report);
     if (status === 'no-results' && tests.length === 0)
       throw new InputError('no test results and nothing wrong were found in it');
-    const run = { ...factsOfFolder(source), ...JSON.parse(JSON.stringify(report.run)) } as Report['run'] & {
-      baseCommit?: string;
-    };
+    const run = { ...factsOfFolder(source), ...JSON.parse(JSON.stringify(report.run)) } as Report['run'];
     const { start, duration } = spanOf(run, tests);
     const { runner, testgrid } = await readRunner(source);
     const job = run.job ?? labels.job;

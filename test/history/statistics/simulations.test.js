@@ -75,7 +75,8 @@ test('the start of a flake that has since been fixed is found', () => {
   ).toBeGreaterThanOrEqual(0.9);
 });
 
-const isCalledFixed = (trials, fixAt) => answerFixed(trials, ({ startedAt }) => startedAt >= fixAt).verdict === 'fixed';
+const isCalledFixed = (trials, fixAt) =>
+  answerFixed(trials, ({ startedAt }) => (startedAt >= fixAt ? 'present' : 'absent')).verdict === 'fixed';
 
 test.each(STEADY)(
   'a steady rate of %s in %s runs is rarely called fixed, though one asks after every run',
@@ -109,7 +110,7 @@ test.each(STEADY)(
 test('a real fix is called fixed after just the clean runs that were asked for', () => {
   for (const rate of [0.1, 0.3, 0.9]) {
     const trials = trialsAt(400, (at) => (at < 100 ? rate : 0));
-    const { cleanRunsNeeded } = answerFixed(trials.slice(0, 100), () => false);
+    const { cleanRunsNeeded } = answerFixed(trials.slice(0, 100), () => 'absent');
     expect(isCalledFixed(trials.slice(0, 99 + cleanRunsNeeded), 100)).toBe(false);
     expect(isCalledFixed(trials.slice(0, 100 + cleanRunsNeeded), 100)).toBe(true);
   }
