@@ -91,20 +91,24 @@ describe('a crash that no rule knows', () => {
   const web = (ended, spec) => pod('web', { state: looping(1, { from: 200, to: 299, ...ended }), spec });
   const run = (one, texts) => waitedFor([one], texts && podLog(one, texts));
   const options = Array.from({ length: 40 }, (_, index) => `  -option${index} string`);
-  const atOnce = (texts) => {
-    const [[path, text]] = Object.entries(podLog(web(), texts));
-    return waitedFor([web()], { [path]: text.replace(/^\S+/gm, '2026-03-10T12:04:58Z') });
-  };
 
   test.each([
     ['there is no log', () => run(web())],
     ['its log stops before its run did', () => run(web({ to: 340 }), ['error: retrying'])],
     ['its log is of the next run', () => run(web({ to: 250 }), ['starting'])],
-    ['its log stops in a usage text', () => run(web(), ['Usage of web:', '  -on-error string'])],
-    ['its log stops amid pages printed at once', () => atOnce(options)],
+    ['its log stops in a usage text', () => run(web({ from: 297 }), ['Usage of web:', '  -on-error string'])],
+    ['a run of a moment ends on no error', () => run(web({ from: 297 }), ['{ max-error-rate: 1 }'])],
+    ['the next run went on past its error', () => run(web({ to: 250 }), ['error: retrying', '\tat a.B.c(B.java:1)'])],
+    ['its log begins long after its run did', () => run(web(), [...options, 'error: no dialect'])],
     ['it has a name server of its own', () => run(web({}, { dnsPolicy: 'None' }), ['error: not connected'])],
   ])('is a lead if %s', async (_, found) => {
     expectLead(await found(), 'container/crashed', 'container');
+  });
+
+  test('is no failed connection either, while the lookup before it may be what failed', async () => {
+    const refused = ['panic: dial tcp 10.0.0.9:5432: connect: connection refused'];
+    expect((await run(web(), refused)).cause).toBe('dependency/unreachable');
+    expectLead(await run(web({}, { dnsPolicy: 'None' }), refused), 'dependency/unreachable', 'name server');
   });
 
   test('is the cause if its log ends as its run did', async () => {

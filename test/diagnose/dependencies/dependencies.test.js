@@ -3,7 +3,7 @@ import { listensOn, looping, pod, podLog, service, waitedFor } from '../../suppo
 
 const given = (name, value, options) => pod('web', { container: { env: [{ name, value }] }, ...options });
 const database = (app) => pod(app, { container: listensOn(5432) });
-const crashing = pod('web', { state: looping() });
+const crashing = pod('web', { state: looping(1, { from: 290, to: 299 }) });
 const thrice = (text) => [text, text, text];
 const clusterFault = ({ cause }) => (cause?.startsWith('test/') ? undefined : cause);
 const READ_ONLY = 'ERROR: cannot execute INSERT in a read-only transaction';
@@ -35,7 +35,10 @@ describe('a failed lookup', () => {
   const TIMEOUT = 'dial tcp: lookup cart on 10.9.9.9:53: read udp 10.0.0.5:4->10.9.9.9:53: i/o timeout';
 
   it("blames the Pod's own resolver", async () => {
-    const web = pod('web', { state: looping(), spec: { dnsPolicy: 'None', dnsConfig: { nameservers: ['10.9.9.9'] } } });
+    const web = pod('web', {
+      state: looping(1, { from: 290, to: 299 }),
+      spec: { dnsPolicy: 'None', dnsConfig: { nameservers: ['10.9.9.9'] } },
+    });
     expect((await waitedFor([web], podLog(web, [TIMEOUT]))).summary).toBe(
       'web cannot resolve cart: it has dnsPolicy None, with the name server 10.9.9.9.',
     );

@@ -9,6 +9,7 @@ import {
   portInUse,
 } from '../../causes/container.ts';
 import { controllerDown, controllerPanic } from '../../causes/controller.ts';
+import { dependencyUnreachable } from '../../causes/dependency.ts';
 import { signIn } from '../../classify/last-words.ts';
 import { asLead } from '../../lead.ts';
 import type { Cause, CauseKind, Finding, Link, Span } from '../../rule.ts';
@@ -149,13 +150,13 @@ async function explainExit(pod: Resource, exit: Exit, window: Span, evidence: Ev
     const finding = await explainWords(pod, container.name, words, window, evidence);
     const [from = 0, to = 0] = ['startedAt', 'finishedAt'].map((key) => terminated.key(key).time);
     const explained = { ...finding, links: [ended, ...finding.links] };
-    if (finding.cause?.kind !== crashed) return explained;
+    const kind = finding.cause?.kind;
     // Such a Pod fails in many ways, and the lookup may show only in a sidecar's log.
-    if (pod.field('spec.dnsPolicy').text === 'None')
+    if (pod.field('spec.dnsPolicy').text === 'None' && (kind === crashed || kind === dependencyUnreachable))
       return asLead(explained, `The log of each container in ${pod.title}, which has a name server of its own.`);
-    const isUnsure = !(await isRealEnd(words, { from, to }, evidence.logs));
+    const isUnsure = kind === crashed && !(await isRealEnd(words, { from, to }, evidence.logs));
     return isUnsure
-      ? asLead(explained, `The last lines of container ${container.name} in ${pod.title} (kubectl logs --previous).`)
+      ? asLead(explained, `The whole log of container ${container.name} in ${pod.title} (kubectl logs --previous).`)
       : explained;
   }
   // A shell exits with 127 for a command that it cannot find, and 126 for one that it may not run.

@@ -6,6 +6,7 @@ import type { Sign } from '../../classify/last-words.ts';
 import { DRIVER_FRAMES, signIn } from '../../classify/last-words.ts';
 import { lastWordIn } from '../../log-span.ts';
 import type { Span } from '../../rule.ts';
+import { lengthOf } from '../../window.ts';
 import { gist } from '../../wording.ts';
 
 /** `isFinal`: no other error came after it. */
@@ -16,7 +17,7 @@ const LINES_THAT_MATTER = 30;
 const ERRORS_THAT_MATTER = 4;
 const STACK_LINE = /^\s*$|^\s+(?:at |\.\.\. |File "|\/|-|\w+: )|^goroutine \d|^created by |^[\w./*()[\]-]+\(.*\)$/;
 const ERROR_WORD = /error|exception|fatal|fail|panic|cannot|can't|unable|invalid/i;
-const PLAIN_ERROR = /(?:error|exception|fatal|fail(?:ed|ure)?|panic|cannot|can't|unable|invalid)\b/i;
+const PLAIN_ERROR = /(?:error|exception|fatal|fail(?:ed|ure)?|panic|cannot|can't|unable|invalid)(?![\w-])/i;
 const USAGE = /^\s*usage\b/i;
 /** Ends are stamped in whole seconds, and a program takes a moment to go. */
 const STAMP_SLACK = 3000;
@@ -102,21 +103,20 @@ export async function lastWords(
   );
 }
 
-/**
- * Whether these are the words that the run ended on, and not merely where a copy of its log stops.
- * The log's own times show that. Where it has none, the line must at least be an error.
- */
-export async function isRealEnd({ file, text }: Words, ended: Span, logs: Logs): Promise<boolean> {
+/** Whether a log holds the whole of how the run ended, so that these words are not merely where a copy of it stops. */
+export async function isRealEnd({ file, text }: Words, run: Span, logs: Logs): Promise<boolean> {
   if (!file) return true;
-  const tail = await logs.tail(file, TAIL);
-  const at = (await lastWordIn([file], logs))?.at;
-  const isError = PLAIN_ERROR.test(text) && !/\bINFO\b/.test(text);
-  // Times tell nothing within pages that were printed at once, and the complaint may come after a usage text.
-  const isInBurst = at !== undefined && (tail.at(-LINES_THAT_MATTER)?.at ?? 0) >= at - STAMP_SLACK;
+  const [[first], tail] = [await logs.head(file, 1), await logs.tail(file, TAIL)];
+  // The complaint may come after a usage text. And of a long chain of errors, rotation takes the one that tells most.
   const hasUsage = tail.flatMap(linesOf).some((line) => USAGE.test(line.text));
-  if (hasUsage || (isInBurst && !isError) || (await logs.isCutShort(file))) return false;
+  const lacksItsHead = tail.length >= LINES_THAT_MATTER && (first?.at ?? 0) > run.from + STAMP_SLACK;
+  if (hasUsage || lacksItsHead || (await logs.isCutShort(file))) return false;
+  const isError = PLAIN_ERROR.test(text) && !/\bINFO\b/.test(text);
+  const at = (await lastWordIn([file], logs))?.at;
   if (at === undefined) return isError;
-  // Logs and objects are collected moments apart, so an error may be of the run before or after.
-  const isOfAnotherRun = at < ended.from - STAMP_SLACK || at > ended.to + STAMP_SLACK;
-  return isOfAnotherRun ? isError : at >= ended.to - STAMP_SLACK;
+  // Logs and objects are collected moments apart. Nothing says when another run ended, but its own last line may.
+  if (at < run.from - STAMP_SLACK || at > run.to + STAMP_SLACK)
+    return isError && tail.at(-1)?.text.trimEnd().endsWith(text.trimEnd()) === true;
+  // In a run of a moment, every line is as near to the end as the last.
+  return at >= run.to - STAMP_SLACK && (isError || lengthOf(run) > 2 * STAMP_SLACK);
 }
