@@ -14,7 +14,7 @@ const configOption = (): Option =>
 function addIngest(program: Command): void {
   program
     .command('ingest')
-    .summary('explain runs and add them to a history store')
+    .summary('Explain runs and add them to a history store')
     .description('Explains runs and adds them to a history store. Runs that it already has are skipped.')
     .argument(
       '[sources...]',
@@ -50,7 +50,7 @@ const withQuestion = (command: Command): Command =>
 
 function addFlakes(program: Command): void {
   withQuestion(program.command('flakes'))
-    .summary('groups of failures: how often, since when, which commit, is it fixed')
+    .summary('List groups of failures: how often, since when, which commit, is it fixed')
     .description('Ranks groups of failures by the CI time that they cost. With an id: all that is known of that group.')
     .argument('[id]', "a group's id, or the start of it")
     .option('--github <owner/name>', 'show which groups have an issue there, and look up a fix; only reads')
@@ -65,7 +65,7 @@ function addFlakes(program: Command): void {
 
 function addIssue(program: Command): void {
   withQuestion(program.command('issue'))
-    .summary('the flake or failing-test issue for a group, filled in')
+    .summary('Fill in the flake or failing-test issue for a group')
     .description("Fills in Kubernetes' flake or failing-test form. It writes to GitHub only with --post.")
     .argument('<id>', "a group's id, or the start of it")
     .addOption(
@@ -83,7 +83,7 @@ function addIssue(program: Command): void {
 function addTriage(program: Command): void {
   program
     .command('triage')
-    .summary("group failures for go.k8s.io/triage's web page")
+    .summary("Group failures for go.k8s.io/triage's web page")
     .description("Takes go.k8s.io/triage's flags and files, and writes its failure_data.json and slices.")
     .argument('<tests...>', 'files of failed tests, one JSON object a line')
     .requiredOption('--builds <file>', 'the JSON array of builds')
