@@ -66,7 +66,7 @@ async function conclude(brief: Brief, extensions: Extensions): Promise<Investiga
   return {
     ...brief,
     answers,
-    verdicts: rank(brief.intent.isPartial ? blamable.map((one) => asLead(one)) : blamable, brief.window),
+    verdicts: rank(brief.intent.isUnsure ? blamable.map((one) => asLead(one)) : blamable, brief.window),
   };
 }
 
@@ -126,7 +126,7 @@ async function briefOfTest(
 
 async function briefOfWait(wait: FailedWait, run: Run): Promise<Brief> {
   const window = { from: wait.startedAt, to: wait.failedAt };
-  const evidence = run.at(wait.failedAt, run.folderOf(wait.citation.path));
+  const evidence = run.at(wait.failedAt, run.tests.folderOf(wait.citation.path));
   return { of: 'wait', wait, window, isTimed: true, intent: await intentOfWait(wait, window, evidence), evidence };
 }
 

@@ -37,7 +37,9 @@ export function paceOf({ of, verdicts: [best], window, isTimed }: Investigation)
   }
   // Whatever the cause, more time would have done if the chain recovered and no part of it stayed broken.
   const staysBroken = best.links.some(({ span, recovery }) => span && !recovery && span.to >= window.to);
-  if (best.cause.pace === 'slow' || (isTimed && !staysBroken && recoveryOf(best.links, window))) {
+  // A container that keeps restarting is Ready between two ends.
+  const restarts = /^(?:container|probe)\//.test(best.cause.kind.code);
+  if (best.cause.pace === 'slow' || (isTimed && !staysBroken && !restarts && recoveryOf(best.links, window))) {
     return {
       pace: 'slow',
       reason: `Slow, not stuck: ${(isTimed && recoveryOf(best.links, window)) || 'it was still under way when the test gave up'}.`,

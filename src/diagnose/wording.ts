@@ -9,8 +9,8 @@ export const plural = (count: number, noun: string): string => `${count} ${noun}
 
 export const titleOf = ({ kind, name }: ObjectRef): string => `${kind} ${name}`;
 
-export function listed(items: readonly string[]): string {
-  const shown = items.length > 4 ? [...items.slice(0, 3), `${items.length - 3} more`] : items;
+export function listed(items: readonly string[], most = 4): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
 }
 

@@ -12,18 +12,33 @@ function foldersAbove(path: string): string[] {
   return [...names.map((_, depth) => `${names.slice(0, names.length - depth).join('/')}/`), ''];
 }
 
+export const folderHolding = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+
+/** The files that hold test results, and for each failed test, those that report its failure. */
+export type Results = { paths: string[]; failures: string[][] };
+
+function innermost(folders: string[]): string[] {
+  const outer = new Set(folders.flatMap((folder) => foldersAbove(folder).slice(1)));
+  return [...new Set(folders)].filter((folder) => !outer.has(folder));
+}
+
 /** A job has both results and a cluster's files. Its folder is the widest that holds no other job. */
-export function jobFolders({ tests, waits, objects, logs }: Inventory): FolderOf {
+export function jobFolders({ waits, objects, logs }: Inventory, results: Results): FolderOf {
   const holdsCluster = memoised(
     (folder: string): boolean =>
       objects.some(({ path }) => path.startsWith(folder)) ||
       logs.some(({ path, of }) => of !== 'unknown' && path.startsWith(folder)),
   );
-  const homes = new Set([...tests, ...waits].flatMap((path) => foldersAbove(path).find(holdsCluster) ?? []));
-  const aboveHomes = new Set(
-    [...homes].flatMap((home) => foldersAbove(home.slice(0, -1)).filter((one) => one !== home)),
+  const homesOf = (paths: string[]): string[] => paths.flatMap((path) => foldersAbove(path).find(holdsCluster) ?? []);
+  const dumped = innermost(homesOf(results.paths));
+  const isApart = memoised(
+    (folder: string): boolean => !dumped.some((job) => job.startsWith(folder) || folder.startsWith(job)),
   );
-  const jobs = [...homes].filter((home) => !aboveHomes.has(home));
+  // A failure that no such job reports is of one that died before its dump.
+  const undumped = results.failures
+    .map((paths) => paths.map(folderHolding))
+    .filter((folders) => dumped.length > 0 && folders.every(isApart));
+  const jobs = innermost([...dumped, ...homesOf(waits), ...undumped.flat()]);
   const jobsIn = memoised((folder: string): number => jobs.filter((job) => job.startsWith(folder)).length);
   return (path) => (jobs.length > 1 ? foldersAbove(path).findLast((folder) => jobsIn(folder) === 1) : undefined);
 }

@@ -9,7 +9,7 @@ import type { Files, Warning } from './files.ts';
 import { filesOf } from './files.ts';
 import type { Inventory } from './inventory.ts';
 import { takeInventory } from './inventory.ts';
-import { type FolderOf, jobFolders } from './job-folders.ts';
+import { type FolderOf, jobFolders, type Results } from './job-folders.ts';
 import { logStore } from './logs/log-store.ts';
 import { objectIndex } from './objects/object-index.ts';
 import type { CollectedKinds } from './objects/object-view.ts';
@@ -25,7 +25,6 @@ export type Run = {
   waits: FailedWait[];
   /** When `collect` took the dump. */
   collectedAt?: number;
-  folderOf: FolderOf;
   /** The evidence as of a moment, or with none, as last seen. With a job's folder, other jobs' files are left out. */
   at(time?: number, folder?: string): Evidence;
   warnings(): Warning[];
@@ -76,11 +75,13 @@ async function readCollectedKinds(
   return (await Promise.all(lists)).flat();
 }
 
-async function readTestRun({ tests, plainText }: Inventory, files: Files, folderOf: FolderOf): Promise<TestRun> {
+async function readTestRun(inventory: Inventory, files: Files): Promise<TestRun> {
+  const { tests, plainText } = inventory;
+  const findJobs = (results: Results): FolderOf => jobFolders(inventory, results);
   const sure = await readAll(tests, files);
-  const run = await readTests(sure, files.warn, folderOf);
+  const run = await readTests(sure, files.warn, findJobs);
   if (run.found || plainText.length === 0) return run;
-  return readTests([...sure, ...(await readAll(plainText, files))], files.warn, folderOf);
+  return readTests([...sure, ...(await readAll(plainText, files))], files.warn, findJobs);
 }
 
 const withoutGaps = (facts: RunFacts = {}): RunFacts =>
@@ -89,9 +90,8 @@ const withoutGaps = (facts: RunFacts = {}): RunFacts =>
 export async function loadRun(source: Source): Promise<Run> {
   const files = filesOf(source);
   const inventory = await takeInventory(source.paths, files);
-  const folderOf = jobFolders(inventory);
   const [tests, metadata, waits, collected] = await Promise.all([
-    readTestRun(inventory, files, folderOf),
+    readTestRun(inventory, files),
     readAll(inventory.runMetadata, files),
     parseEach(inventory.waits, files, parseFailedWait),
     readCollectedKinds(inventory, files),
@@ -101,7 +101,7 @@ export async function loadRun(source: Source): Promise<Run> {
   const job = { logs: () => tests.jobLogs, podTrouble, cloneFailure, suiteFailures: tests.suiteFailures };
 
   const ofJob = memoised((folder: string | undefined): ((time?: number) => Evidence) => {
-    const isOwn = (path = ''): boolean => folder === undefined || (folderOf(path) ?? folder) === folder;
+    const isOwn = (path = ''): boolean => folder === undefined || (tests.folderOf(path) ?? folder) === folder;
     const own = <File extends { path: string }>(all: File[]): File[] => all.filter(({ path }) => isOwn(path));
     const quoted = quotedBy(tests.failed.filter((test) => folder === undefined || test.folder === folder));
     const printed = quoted.map(asIndexedFile);
@@ -118,5 +118,5 @@ export async function loadRun(source: Source): Promise<Run> {
     });
   });
   const at = (time?: number, folder?: string): Evidence => ofJob(folder)(time);
-  return { facts, tests, waits, collectedAt: collected[0]?.at, folderOf, at, warnings: files.warnings };
+  return { facts, tests, waits, collectedAt: collected[0]?.at, at, warnings: files.warnings };
 }

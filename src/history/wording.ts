@@ -1,6 +1,8 @@
 // How numbers and times read in every answer.
 import type { Rate } from './statistics/counts.ts';
 
+export { listed } from '../diagnose/wording.ts';
+
 /** `toLocaleString` would load the locale data, which takes longer than most commands do. */
 export const withCommas = (number: number): string => String(number).replace(/\B(?=(?:\d{3})+$)/g, ',');
 
@@ -27,11 +29,6 @@ export const minute = (time: number): string => `${new Date(time).toISOString().
 
 export const pValue = (chance: number): string =>
   chance < 0.001 ? 'p < 0.001' : `p = ${Number(chance.toPrecision(2))}`;
-
-export function listed(items: readonly string[], most = 4): string {
-  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
-}
 
 /** The first `most` items, and a line that counts the rest, unless that line would stand for only one. */
 export function atMost<Item>(most: number, items: readonly Item[], noun: string): (Item | string)[] {

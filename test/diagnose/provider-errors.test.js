@@ -10,8 +10,8 @@ import {
   tree,
   workers,
 } from '../support/constructed-cluster.js';
-import { journal, lines, object, resources, timedOut } from '../support/constructed-run.js';
-import { node, pod } from '../support/constructed-workloads.js';
+import { condition, journal, lines, object, resources, timedOut } from '../support/constructed-run.js';
+import { ended, node, pod, running, waitedFor } from '../support/constructed-workloads.js';
 import { diagnose } from '../support/explain-files.js';
 
 const [deployment, set] = workers(2);
@@ -31,6 +31,7 @@ test.each([
   ['write /data/report.json: no space left on device', 'controller/error'],
   ['Error response from daemon: Bind for 0.0.0.0:32771 failed: port is already allocated', 'container/port-in-use'],
   ['failed to allocate for range 0: no IP addresses available in range set: 10.0.0.1-10.0.0.2', 'node/host-limit'],
+  ['failed to allocate a serviceIP: range is full', 'controller/error'],
   ['failed to find ami: found no AMIs with the name: ubuntu-1.35.0', 'image/not-found'],
   ['no matches for kind "Machine" in version "cluster.x-k8s.io/v1alpha4"', 'config/version-skew'],
   ['no matches for kind "IPPool" in version "ipam.example.com/v1"', 'config/missing-reference'],
@@ -48,6 +49,12 @@ test('an error that ended, and let the Machine join just too late, is slow', asy
   const late = machine('w-2', set, { reached: { data: 2, provisioned: 295, joined: 304, ready: 310 } });
   const errors = failing(late.host, 'api error InsufficientInstanceCapacity: none left');
   expect(await withSecond(late, provider(errors))).toMatchObject({ cause: 'cloud/quota', pace: 'slow' });
+});
+
+test('a container that is Ready between two kills is not slow', async () => {
+  const state = { ...running(302), ...ended(137, { reason: 'OOMKilled' }) };
+  const flapping = pod('web', { state, status: { conditions: [condition('Ready', true, 303)] } });
+  expect(await waitedFor([flapping])).toMatchObject({ cause: 'container/oom-killed', pace: 'stuck' });
 });
 
 describe('a failed bootstrap', () => {
@@ -98,6 +105,24 @@ describe("the test's own error", () => {
   test('names a removed API version', async () => {
     const found = await failedWith('no matches for kind "PodDisruptionBudget" in version "policy/v1beta1"');
     expect(found.cause).toBe('config/version-skew');
+  });
+
+  test.each([
+    [false, 'config/version-skew'],
+    [true, 'config/missing-reference'],
+  ])('names a version that its CRD has as served: %s', async (served, cause) => {
+    const spec = { group: 'example.com', names: { kind: 'Widget' }, versions: [{ name: 'v1alpha1', served }] };
+    const definition = object('CustomResourceDefinition', 'widgets.example.com', { spec });
+    expect(
+      (await failedWith('no matches for kind "Widget" in version "example.com/v1alpha1"', [definition])).cause,
+    ).toBe(cause);
+  });
+
+  test.each([
+    'no matches for kind "Deploymnet" in version "apps/v1"',
+    `error when evicting pods/"zk-0" -n "shop": it would violate the pod's disruption budget.\n    pod/zk-0 evicted\n    global timeout reached`,
+  ])('proves nothing by saying %j', async (error) => {
+    expect((await failedWith(error)).cause).toBeUndefined();
   });
 
   test('names the budget that selects the Pod it could not evict', async () => {

@@ -1,6 +1,8 @@
 // The example runs, laid side by side as the jobs of a CI matrix are.
 import { expect, test } from 'vitest';
 import { renderText } from '../../src/report/formats/text.ts';
+import { resources } from '../support/constructed-run.js';
+import { looping, pod, waiting } from '../support/constructed-workloads.js';
 import { EXAMPLE_CAUSES, filesIn } from '../support/example-runs.js';
 import { explainFiles } from '../support/explain-files.js';
 import { shiftedInTime } from '../support/mutations.js';
@@ -54,7 +56,40 @@ test('reports outside the folders join the failure that they repeat, or else sta
       'jobs/c': shiftedInTime(only(second, /junit/), { seconds: 200 }),
     }),
   );
-  expect(report.failures.map(({ folder }) => folder).sort()).toEqual(['artifacts/a/', 'artifacts/b/', undefined]);
+  expect(report.failures.map(({ folder }) => folder).sort()).toEqual([
+    'artifacts/a/',
+    'artifacts/b/',
+    'jobs/c/artifacts/',
+  ]);
+});
+
+test("a job that died before its dump is not explained from another's", async () => {
+  const [broken, passing] = [example('runtime-down'), only(example('passing'), /junit/)];
+  const report = await explainFiles(
+    sideBySide({ a: only(broken, /junit/), b: { ...only(broken, /clusters/), ...passing } }),
+  );
+  expect(causesOf(report)).toEqual(['a/ undefined']);
+});
+
+test('jobs that fail alike with no clock to tell them apart are no copies', async () => {
+  const job = (state) => ({
+    'build-log.txt':
+      '=== RUN   TestWeb\n    a_test.go:1: timed out waiting for Pod shop/web-5d9c-x7k2p\n--- FAIL: TestWeb (300.00s)\n',
+    ...resources('e2e', [pod('web', { state })]),
+  });
+  const jobs = {
+    a: job(looping(137, { reason: 'OOMKilled' })),
+    b: job(waiting('ErrImagePull', 'failed to pull image "web:1": not found')),
+  };
+  expect(causesOf(await explainFiles(sideBySide(jobs)))).toEqual(['a/ container/oom-killed', 'b/ image/not-found']);
+});
+
+test('a log outside the folders that fails at the same time in other words is another failure', async () => {
+  const [first, second] = [example('runtime-down'), example('provider-not-leader')];
+  const [[path, junit]] = Object.entries(only(first, /junit/));
+  const reworded = { [path]: junit.replaceAll('Timed out waiting for Machine Deployment', 'No DNS record for') };
+  const { failures } = await explainFiles(sideBySide({ a: first, b: second, c: reworded }));
+  expect(failures.map(({ headline }) => headline)).toContainEqual(expect.stringContaining('No DNS record'));
 });
 
 test('a copy of a job is the same job, and the two make up for what either lacks', async () => {

@@ -21,7 +21,8 @@ export const badArgument: CauseKind = {
 export const portInUse: CauseKind = {
   code: 'container/port-in-use',
   meaning: 'Something else already holds a port that the container needs.',
-  evidence: '`address already in use` in its last words, or no Node with its hostPort free.',
+  evidence:
+    '`address already in use` in its last words, no Node with its hostPort free, or a runtime that cannot bind a host port.',
   fix: "Give one of the two another port. A Pod's containers share their ports, and with hostNetwork the Node's too.",
   avoid: [NOT_BY_WAITING],
 };

@@ -4,7 +4,7 @@ export const imageNotFound: CauseKind = {
   code: 'image/not-found',
   meaning: 'The image, or its tag for this platform, does not exist.',
   evidence:
-    'A pull or sandbox error that ends in `not found` or `manifest unknown`, in an Event, the Pod or the runtime log.',
+    'A pull or sandbox error that ends in `not found` or `manifest unknown`, in an Event, the Pod or the runtime log; or a cloud that has no such machine image.',
   fix: 'Publish the tag, or correct the reference. `flaketrace check-images` catches this before a suite starts.',
   avoid: ['Retries or a longer timeout: the tag will not appear.'],
 };

@@ -3,7 +3,8 @@ import type { CauseKind } from '../rule.ts';
 export const missingReference: CauseKind = {
   code: 'config/missing-reference',
   meaning: 'An object refers to another that does not exist.',
-  evidence: 'A reference with no such object in the dump, where that kind was collected or a condition says so.',
+  evidence:
+    'A reference with no such object in the dump, where that kind was collected or a condition says so; or `no matches for kind`, for want of a CRD.',
   fix: 'Create the object, or correct the name in the reference.',
   avoid: ['A longer timeout: nothing is going to create it.'],
 };
@@ -46,7 +47,7 @@ export const disruptionBudget: CauseKind = {
   code: 'deletion/disruption-budget',
   meaning: 'A PodDisruptionBudget forbids the eviction that a drain needs.',
   evidence:
-    "`cannot evict pod as it would violate the pod's disruption budget` in the Machine's Deleting condition or the log.",
+    "`cannot evict pod as it would violate the pod's disruption budget` in the Machine's Deleting condition, a controller's log or the test's own error.",
   fix: 'Give the workload enough healthy replicas on other nodes, or loosen the budget.',
   avoid: ['A drain timeout: it kills the Pods that the budget protects.'],
 };

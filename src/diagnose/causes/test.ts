@@ -13,7 +13,7 @@ export const wrongExpectation: CauseKind = {
   code: 'test/wrong-expectation',
   meaning: 'The cluster did what it was asked, and the test expected something else.',
   evidence:
-    'A count that no spec asks for while all is healthy, a Pod that was replaced, or an update that assumes no other writer.',
+    'A count that no spec asks for while all is healthy, a count in an old MachineSet, a Pod that was replaced or has already succeeded, or an update that assumes no other writer.',
   fix: 'Derive the expectation from the objects, and wait on the real precondition.',
   avoid: ['A sleep, a rerun, or a change to a healthy controller.'],
 };

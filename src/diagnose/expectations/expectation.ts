@@ -18,8 +18,8 @@ export type Intent = {
   meaning?: string;
   questions: Question[];
   missing?: string[];
-  /** The failure's text is cut short, and the rest could change the questions. Every cause is then only a lead. */
-  isPartial?: boolean;
+  /** These may be the wrong questions, as when the failure's text is cut short. Every cause is then only a lead. */
+  isUnsure?: boolean;
 };
 
 /** Turns a failure into questions. The first expectation that recognises a failure decides. */

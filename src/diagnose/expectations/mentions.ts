@@ -8,8 +8,12 @@ const NAME = '[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?';
 const TOKEN = new RegExp(`^[("'\\[{]*(?:([A-Za-z][\\w.]{0,62})[/=:]["']?)??(?:(${NAME})/)?(${NAME})[)"'\\]},.:;]*$`);
 const MOST_WORDS = 400;
 
-export const WANTS_GONE =
-  /\b(?:delet(?:ed|ion)|removed|gone|disappear|terminated?|not (?:to )?exist|be ?not ?found)\b/i;
+const GONE = /\b(?:delet(?:ed|ion)|removed|gone|disappear|terminated?|not (?:to )?exist|be ?not ?found)\b/i;
+
+/** A step may delete one thing in order to wait for another to be ready. */
+export const wantsGone = (said: string): boolean =>
+  GONE.test(said) ||
+  (/\b(?:delet|terminat)\w+/i.test(said) && !/ready|available|running|recreat|replac|healthy/i.test(said));
 
 const sameKind = (resource: Resource, word: string): boolean =>
   [resource.kind, `${resource.kind}s`].some((kind) => kind.toLowerCase() === word.toLowerCase().split('.')[0]);

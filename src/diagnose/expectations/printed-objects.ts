@@ -4,9 +4,9 @@ import type { TestFailure, TestResult } from '../../formats/tests/test-result.ts
 import type { Question } from '../rule.ts';
 import { listed } from '../wording.ts';
 import type { Expectation, Intent } from './expectation.ts';
+import { wantsGone } from './mentions.ts';
 
 const MOST_SUBJECTS = 3;
-const WANTS_GONE = /\b(?:delet\w+|removed|gone|disappear|not ?found)\b/i;
 
 export const isWait = ({ message }: TestFailure): boolean =>
   /timed? ?out|deadline|not (?:ready|running)/i.test(message.slice(0, 1000));
@@ -38,7 +38,7 @@ export const printedObjects: Expectation = {
       const { kind, name, namespace } = one;
       const dumped = await objects.get({ kind, name, namespace });
       const subject = dumped && dumped.origin.dump.stage !== 'quoted' ? dumped : one;
-      questions.push({ about: one.deletingSince || WANTS_GONE.test(said) ? 'gone' : 'ready', subject, window });
+      questions.push({ about: one.deletingSince || wantsGone(said) ? 'gone' : 'ready', subject, window });
     }
     return {
       meaning: `That ${listed(printed.map(({ title }) => title))}, which its message prints, ${printed.length > 1 ? 'are' : 'is'} ${questions[0]?.about}.`,

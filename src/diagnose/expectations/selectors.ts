@@ -1,19 +1,19 @@
 import type { Objects } from '../../evidence/objects/objects.ts';
 import type { Resource } from '../../evidence/objects/resource.ts';
-import { withLabels, workloadOf } from '../rules/workloads/pods.ts';
+import { WORKLOAD_KINDS, withLabels, workloadOf } from '../rules/workloads/pods.ts';
 
 const PAIR = String.raw`[\w./-]{1,200}==?[\w.-]{1,63}`;
 const SELECTOR = new RegExp(
-  String.raw`(?:(?<![\w-])-l|selector|\blabel(?:s|l?ed)?|matching)[ =:"'\\]{1,4}(${PAIR}(?:,${PAIR}){0,9})`,
+  String.raw`(?:(?<![\w-])-l|selector|\blabel(?:s|l?ed)?|matching)[ =:"'\\]{1,4}(${PAIR}(?:,${PAIR}){0,9})(,[!\w])?`,
   'i',
 );
 
-export const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job'];
-
 /** What a label selector in `text` picks in the first of these namespaces where it picks anything. */
 export async function objectsSelectedIn(text: string, objects: Objects, namespaces: string[]): Promise<Resource[]> {
-  const pairs = SELECTOR.exec(text.slice(0, 2000))?.[1]?.replace(/\.$/, '').split(',');
-  if (!pairs) return [];
+  const [, equalities, more] = SELECTOR.exec(text.slice(0, 2000)) ?? [];
+  // Any further term, such as `track!=canary`, leaves out Pods that the equalities alone would pick.
+  if (!equalities || more) return [];
+  const pairs = equalities.replace(/\.$/, '').split(',');
   const wanted = Object.fromEntries(pairs.map((pair) => pair.split(/==?/)));
   for (const namespace of namespaces) {
     const [pods = [], ...workloads] = await Promise.all(

@@ -10,12 +10,12 @@ export const stability: Expectation = {
     if (!parsed) return undefined;
     // Gomega's map of all the objects follows the framework's diffs of each, and then comes the time of the failure.
     const hasMore = failure.at === undefined || failure.message.includes('Detected objects with changed');
-    const isPartial = hasMore && !CLOSED_MAP.test(failure.message);
+    const isUnsure = hasMore && !CLOSED_MAP.test(failure.message);
     return {
       meaning: 'That no object of the Cluster changes once it is at rest, by comparing resourceVersions.',
       questions: [{ about: 'stable', changed: parsed.objects, window }],
-      isPartial,
-      missing: isPartial ? ['The rest of the failure message, which may name an object that changed first.'] : [],
+      isUnsure,
+      missing: isUnsure ? ['The rest of the failure message, which may name an object that changed first.'] : [],
     };
   },
 };

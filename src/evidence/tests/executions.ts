@@ -1,7 +1,7 @@
 import { groupBy } from '../../formats/group-by.ts';
 import { hasFailed } from '../../formats/tests/test-report.ts';
 import type { TestResult } from '../../formats/tests/test-result.ts';
-import type { FolderOf } from '../job-folders.ts';
+import { type FolderOf, folderHolding } from '../job-folders.ts';
 import { combined, type Sighting, type Sightings } from './merge.ts';
 
 type Execution = { folder?: string; failed: TestResult; seen: Sightings };
@@ -16,17 +16,22 @@ function timeApart({ failures: [a] }: TestResult, { failures: [b] }: TestResult)
   return Math.abs(a.at - b.at - Math.round((a.at - b.at) / QUARTER_HOUR) * QUARTER_HOUR);
 }
 
-const sameWords = ({ failures: [a] }: TestResult, { failures: [b] }: TestResult): boolean =>
-  a?.message.trim() === b?.message.trim();
+/** GitHub prints `***` for any text that equals a secret, and a summary gives no message at all. */
+function sameWords({ failures: [a] }: TestResult, { failures: [b] }: TestResult): boolean {
+  const [first = '', second = ''] = [a, b].map(
+    (one) => one?.message.replace(/\s+/g, '').slice(0, 300).split('***', 1)[0],
+  );
+  return first.startsWith(second) || second.startsWith(first);
+}
 
-const isCopy = (a: TestResult, b: TestResult): boolean =>
-  sameWords(a, b) && (timeApart(a, b) ?? Number(a.durationMs !== b.durationMs)) === 0;
+/** Two jobs often fail in the same words after the same timeout, so only the time tells a copy. */
+const isCopy = (a: TestResult, b: TestResult): boolean => sameWords(a, b) && timeApart(a, b) === 0;
 
 /** The execution that a log outside every job's folder repeats. */
 function repeatedIn(test: TestResult, executions: readonly Execution[]): Execution | undefined {
-  const distance = ({ failed }: Execution): number =>
-    timeApart(failed, test) ?? (sameWords(failed, test) ? 0 : LONGEST_LAG);
-  return executions.filter((one) => distance(one) <= LONGEST_LAG).sort((a, b) => distance(a) - distance(b))[0];
+  const distance = ({ failed }: Execution): number => timeApart(failed, test) ?? LONGEST_LAG;
+  const alike = executions.filter((one) => sameWords(one.failed, test) && distance(one) <= LONGEST_LAG);
+  return alike.sort((a, b) => distance(a) - distance(b))[0];
 }
 
 /** A failed test counts once, but each job in which it failed may have its own reason. */
@@ -45,7 +50,8 @@ export function executionsOf(test: TestResult, sightings: readonly Sighting[], f
   for (const shared of byFolder.get(undefined)?.filter((one) => hasFailed(one.test)) ?? []) {
     const known = repeatedIn(shared.test, executions);
     if (known) known.seen.push(shared);
-    else executions.push({ failed: shared.test, seen: [shared] });
+    else
+      executions.push({ folder: folderHolding(shared.report.path) || undefined, failed: shared.test, seen: [shared] });
   }
   return executions.map(({ folder, seen }) => ({ ...combined(seen), name: test.name, labels: test.labels, folder }));
 }

@@ -11,7 +11,7 @@ import { hasTooManyLines, TOO_MANY_LINES } from '../../formats/tests/line-limit.
 import { cite, type Line, withoutColour } from '../../formats/tests/lines.ts';
 import { type Counts, hasFailed, type SuiteFailure, type TestReport } from '../../formats/tests/test-report.ts';
 import type { TestResult } from '../../formats/tests/test-result.ts';
-import type { FolderOf } from '../job-folders.ts';
+import type { FolderOf, Results } from '../job-folders.ts';
 import { countTests } from './counts.ts';
 import { executionsOf } from './executions.ts';
 import { type FileReport, fullName, mergeTests } from './merge.ts';
@@ -25,6 +25,7 @@ export type TestRun = {
   tests: TestResult[];
   /** The failed and flaked ones to explain, in that order. One that failed in several jobs is there for each. */
   failed: TestResult[];
+  folderOf: FolderOf;
   /** Includes tests that a runner counted without naming them. */
   counts: Counts;
   /** Whether there was any test result at all. */
@@ -44,7 +45,11 @@ type Warn = (path: string, message: string) => void;
 const FORMATS: TestFormat[] = ['ginkgo-json', 'xml', 'console'];
 
 /** The tests of one run. Files are recognised by content, and a test in several of them counts once. */
-export async function readTests(files: TextFile[], warn: Warn, folderOf: FolderOf = () => undefined): Promise<TestRun> {
+export async function readTests(
+  files: TextFile[],
+  warn: Warn,
+  findJobs?: (results: Results) => FolderOf,
+): Promise<TestRun> {
   const jobLogs: JobLog[] = [];
   const reports = files
     .flatMap(({ path, text: saved }): FileReport[] => {
@@ -60,8 +65,14 @@ export async function readTests(files: TextFile[], warn: Warn, folderOf: FolderO
     .sort((a, b) => FORMATS.indexOf(a.format) - FORMATS.indexOf(b.format));
   applyZones(reports);
   const merged = mergeTests(reports);
-  const failed = [...merged.keys()].filter(hasFailed).flatMap((test) => {
-    const executions = executionsOf(test, merged.get(test) ?? [], folderOf);
+  const failing = [...merged].filter(([test]) => hasFailed(test));
+  const results = {
+    paths: reports.filter(({ tests }) => tests.length > 0).map(({ path }) => path),
+    failures: failing.map(([, seen]) => seen.filter(({ test }) => hasFailed(test)).map(({ report }) => report.path)),
+  };
+  const folderOf = findJobs?.(results) ?? ((): undefined => undefined);
+  const failed = failing.flatMap(([test, seen]) => {
+    const executions = executionsOf(test, seen, folderOf);
     // A pass in one job is no retry of a failure in another.
     if (executions.some(({ status }) => status === 'failed')) test.status = 'failed';
     return executions;
@@ -80,6 +91,7 @@ export async function readTests(files: TextFile[], warn: Warn, folderOf: FolderO
   return {
     tests,
     failed: withRoles(failed).filter(({ failedThroughSubtest }) => !failedThroughSubtest),
+    folderOf,
     counts,
     found: Object.values(counts).some((count) => count > 0) || verdicts.includes(true),
     suiteFailures,

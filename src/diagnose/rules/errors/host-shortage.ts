@@ -14,7 +14,7 @@ const SHORTAGES: { kind: CauseKind; sign: RegExp; what: string; fix: string }[] 
   },
   {
     kind: hostLimit,
-    sign: /no IP addresses available in range set|failed to assign an IP address to container|\brange is full\b/,
+    sign: /no IP addresses available in range set|failed to assign an IP address to container/,
     what: 'The node has no Pod address left',
     fix: "Widen the node's Pod range, keep maxPods within it, or release leaked addresses.",
   },

@@ -27,7 +27,9 @@ export const refusedEviction = defineRule({
   answers: ['error'],
   causes: [disruptionBudget],
   async apply({ subject, text }, { objects }): Promise<Finding | undefined> {
-    const line = text.split('\n').findLast((one) => BUDGET.test(one));
+    // kubectl retries, and says when it has got through.
+    const evicted = new Set(Array.from(text.matchAll(/pod\/([\w.-]{1,253}) evicted/g), ([, name]) => name));
+    const line = text.split('\n').findLast((one) => BUDGET.test(one) && !evicted.has(podIn(one)?.name));
     if (!line) return undefined;
     const pod = podIn(line);
     const budget = pod && (await budgetOf(pod, objects));

@@ -1,6 +1,7 @@
+import type { Objects } from '../../../evidence/objects/objects.ts';
 import { versionSkew } from '../../causes/node.ts';
 import { missingReference } from '../../causes/object.ts';
-import type { Finding } from '../../rule.ts';
+import type { Finding, Link } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 
 const NO_MATCH = /no matches for kind \\*"(\w+)\\*" in version \\*"(?:([\w.-]+)\/)?(v\w+)/;
@@ -9,31 +10,59 @@ const BUILT_IN =
   /^(?:[a-z]*|(?:admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io)$/;
 const NO_DISCOVERY = /unable to retrieve the complete list of server APIs: ([\w.-]+)\/(v\w+):/;
 
-/** A version that is no longer served, or not yet; or else a kind whose CRD was never installed. */
+type Asked = { kind: string; group: string; version: string };
+
+/** What shows that the kind exists in other versions only. `isSure` is false where it may have been served after all. */
+async function otherVersions(
+  { kind, group, version }: Asked,
+  objects: Objects,
+): Promise<{ links: Link[]; isSure: boolean } | undefined> {
+  // A stable version is never removed, so there it is more likely the kind that is misspelt.
+  if (BUILT_IN.test(group)) return { links: [], isSure: /alpha|beta/.test(version) };
+  const definitions = await objects.list({ kind: 'CustomResourceDefinition' });
+  const definition = definitions.find(
+    (one) => one.field('spec.group').text === group && one.field('spec.names.kind').text === kind,
+  );
+  if (definition) {
+    const versions = definition.field('spec.versions');
+    const isServed = versions.items.some((one) => one.key('name').text === version && one.key('served').value === true);
+    return isServed
+      ? undefined
+      : {
+          links: [{ claim: `${definition.title} does not serve ${version}`, evidence: [versions.cite()] }],
+          isSure: true,
+        };
+  }
+  const dumpedAs = (await objects.list({ kind, group }))[0]?.key('apiVersion');
+  if (!dumpedAs?.text || dumpedAs.text === `${group}/${version}`) return undefined;
+  // A dump has each object in one version, however many are served.
+  return {
+    links: [{ claim: `The dump has that kind as ${dumpedAs.text}`, evidence: [dumpedAs.cite()] }],
+    isSure: false,
+  };
+}
+
+/** A version that is no longer served, or not yet; or else a kind whose CRD was not installed in time. */
 export const unservedKind = defineRule({
   name: 'unserved-kind',
   answers: ['error'],
   causes: [versionSkew, missingReference],
   async apply({ subject, text }, { objects }): Promise<Finding | undefined> {
     const [, kind, group = '', version] = NO_MATCH.exec(text) ?? [];
-    if (!kind) return undefined;
-    const asked = group ? `${group}/${version}` : version;
-    const [served] = await objects.list({ kind, group });
-    const servedAs = served?.key('apiVersion');
-    // The CRD came later, so the error tells of a race.
-    const isServedNow = servedAs?.text === asked;
-    const links = servedAs?.text
-      ? [{ claim: `The dump has that kind as ${servedAs.text}`, evidence: [servedAs.cite()] }]
-      : [];
-    const blamed = { culprit: subject, topic: `${kind} ${asked}`, pace: subject && ('stuck' as const) };
-    if (BUILT_IN.test(group) || (served && !isServedNow)) {
-      const summary = `The cluster does not serve ${kind} as ${asked}.`;
-      const fix = `Use ${servedAs?.text ?? 'a version that it serves'} in the manifest or reference, or enable that API.`;
-      return { links, cause: { kind: versionSkew, summary, fix, avoid: [], ...blamed } };
+    if (!kind || !version) return undefined;
+    const asked = `${kind} as ${group ? `${group}/` : ''}${version}`;
+    const blamed = { culprit: subject, topic: asked, pace: subject && ('stuck' as const) };
+    const skew = await otherVersions({ kind, group, version }, objects);
+    if (!skew) {
+      const summary = `No installed CRD served ${asked} at that time.`;
+      const fix = 'Install that CRD first, and wait until it is Established.';
+      return { links: [], cause: { kind: missingReference, summary, fix, ...blamed } };
     }
-    const summary = `The CRD that serves ${kind} as ${asked} was not installed${isServedNow ? ' yet' : ''}.`;
-    const fix = 'Install that CRD first, and wait until it is Established.';
-    return { links, cause: { kind: missingReference, summary, fix, ...blamed } };
+    const summary = `The cluster does not serve ${asked}.`;
+    const fix = 'Use a version that it serves in the manifest or reference, or enable that API.';
+    // A controller retries, so an error that it keeps meeting is no race with the CRD's installation.
+    const lead = !skew.isSure && !subject;
+    return { links: skew.links, cause: { kind: versionSkew, summary, fix, avoid: [], lead, ...blamed } };
   },
 });
 

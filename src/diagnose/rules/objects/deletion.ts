@@ -133,7 +133,7 @@ export const deletion = defineRule({
     };
     const lingering = (await dependantsOf(subject, evidence.objects)).filter(({ deletingSince }) => deletingSince);
     if (lingering.length === 0)
-      return finalizersOf(subject).length > 0
+      return finalizersOf(subject).length > 0 && !withinGrace(subject, window).cause
         ? heldByFinalizer(subject, window, evidence.objects)
         : lingeringFreely(subject, deleting, window, evidence.objects);
     return lingering

@@ -1,5 +1,5 @@
 import { wrongExpectation } from '../../causes/test.ts';
-import { absentObjectNamedIn, WANTS_GONE } from '../../expectations/mentions.ts';
+import { absentObjectNamedIn, wantsGone } from '../../expectations/mentions.ts';
 import { isWait, wordsOf } from '../../expectations/printed-objects.ts';
 import type { Finding } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
@@ -12,7 +12,7 @@ export const absentSubject = defineRule({
   causes: [wrongExpectation],
   async apply({ test, failure, awaited }, { objects, events }): Promise<Finding | undefined> {
     const said = wordsOf(failure, test);
-    if (awaited.length > 0 || !isWait(failure) || WANTS_GONE.test(said)) return undefined;
+    if (awaited.length > 0 || !isWait(failure) || wantsGone(said)) return undefined;
     const { ref, others = [] } = (await absentObjectNamedIn(said, objects)) ?? {};
     // Its Events outlive it, if the teardown has deleted it.
     if (!ref || (await events.about(ref)).length > 0) return undefined;

@@ -4,15 +4,15 @@ import { outputWhileWaiting } from '../../../evidence/quoted/quoted-objects.ts';
 import type { Citation } from '../../../formats/citation.ts';
 import { namespacesIn } from '../../expectations/mentions.ts';
 import { isWait, WANTS_TROUBLE, wordsOf } from '../../expectations/printed-objects.ts';
-import { WORKLOAD_KINDS } from '../../expectations/selectors.ts';
 import type { Finding, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { titleOf } from '../../wording.ts';
-import { workloadOf } from '../workloads/pods.ts';
+import { WORKLOAD_KINDS, workloadOf } from '../workloads/pods.ts';
 
 const MOST_FOLLOWED = 5;
 const HELM_WAITS = /\bhelm\b.{0,200}\b(?:install|upgrade)\b.{0,500}--(?:wait|atomic)\b/;
+const HELM_FAILED = /(?:INSTALLATION|UPGRADE) FAILED|\bhelm\b/i;
 const MAKES_NAMESPACE = /\b(?:creat|destroy)\w* (?:an? |the )?(?:\w+ )?namespace\b/i;
 
 async function unreadyIn(namespace: string, window: Span, objects: Objects): Promise<Resource[]> {
@@ -24,6 +24,12 @@ async function unreadyIn(namespace: string, window: Span, objects: Objects): Pro
   return unready.filter((one) => !isOwned(one)).slice(0, MOST_FOLLOWED);
 }
 
+/** Helm marks what it installs with the name of the release, which is a word of its command. */
+function isOfRelease({ annotations, labels }: Resource, command: string): boolean {
+  const release = annotations['meta.helm.sh/release-name'] ?? labels['app.kubernetes.io/instance'];
+  return release !== undefined && command.split(/[\s"'[\],]+/).includes(release);
+}
+
 /** A wait that names no object. Helm waits for all that it installed; any other test may well for something in its own namespace. */
 export const ownNamespace = defineRule({
   name: 'own-namespace',
@@ -32,7 +38,8 @@ export const ownNamespace = defineRule({
   causes: [],
   async apply({ test, failure, awaited, window }, { objects }) {
     if (awaited.length > 0 || !isWait(failure) || WANTS_TROUBLE.test(wordsOf(failure, test))) return undefined;
-    const helm = outputWhileWaiting(test, failure).findLast(({ quote }) => HELM_WAITS.test(quote.slice(0, 1000)));
+    const printed = HELM_FAILED.test(failure.message) ? outputWhileWaiting(test, failure) : [];
+    const helm = printed.findLast(({ quote }) => HELM_WAITS.test(quote.slice(0, 1000)));
     const namespaceIn = ({ quote }: Citation): string | undefined => namespacesIn([quote])[0];
     const made = test.steps.filter(({ text }) => MAKES_NAMESPACE.test(text)).map(({ citation }) => citation);
     const citation = helm ?? made.findLast(namespaceIn);
@@ -46,7 +53,7 @@ export const ownNamespace = defineRule({
         links: [{ claim, evidence: [citation], inferred: true }],
         next: { about: 'ready', subject, window },
         onlyIfExplained: true,
-        onlyLeads: !helm,
+        onlyLeads: !helm || !isOfRelease(subject, helm.quote),
       }),
     );
   },

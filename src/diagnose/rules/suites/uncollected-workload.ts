@@ -1,6 +1,6 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import type { ObjectRef, Resource } from '../../../evidence/objects/resource.ts';
-import { namespacesIn } from '../../expectations/mentions.ts';
+import { namespacesIn, wantsGone } from '../../expectations/mentions.ts';
 import { isWait, WANTS_TROUBLE, wordsOf } from '../../expectations/printed-objects.ts';
 import type { Finding, Link, Question } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
@@ -8,13 +8,13 @@ import { notReadyLink } from '../../window.ts';
 import { titleOf } from '../../wording.ts';
 import { loggedRefusal } from '../workloads/logged-refusal.ts';
 import { refusedPods } from '../workloads/missing-pods.ts';
-import { hasEnded, representatives, workloadOf } from '../workloads/pods.ts';
+import { hasEnded, representatives, WORKLOAD_KINDS, workloadOf } from '../workloads/pods.ts';
 
-const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job'];
 const MENTION = /\b([A-Za-z]{3,63}) (?=["']?(?:([a-z\d-]{1,63})\/)?([a-z\d](?:[a-z\d.-]{0,251}[a-z\d])?))/g;
 /** Pods that share the name of one of these need it, and do not make it. */
 const RUNS_NOTHING = /^(?:Pod|Secret|ConfigMap|ServiceAccount|PersistentVolumeClaim)$/;
-const WANTS_GONE = /\b(?:delet\w+|removed|gone|disappear|terminat\w+|scaled? (?:down|to (?:0|zero)))\b/i;
+/** Its Pods go when it is scaled down, too. */
+const SCALES_DOWN = /\bscaled? (?:down|to (?:0|zero))\b/i;
 
 /** `isGuess`: only their names tie the Pods to it. */
 export type Uncollected = { ref: ObjectRef; pods: Resource[]; isGuess: boolean; wantsGone: boolean };
@@ -45,7 +45,8 @@ export async function uncollectedSubject(
       if (await objects.collected(kind, namespace)) continue;
       const ref = { kind, namespace, name };
       const pods = await podsNamedFor(ref, isGuess, evidence);
-      if (pods.length > 0 || (stated && !isGuess)) return { ref, pods, isGuess, wantsGone: WANTS_GONE.test(said) };
+      if (pods.length > 0 || (stated && !isGuess))
+        return { ref, pods, isGuess, wantsGone: wantsGone(said) || SCALES_DOWN.test(said) };
     }
   }
   return undefined;

@@ -161,6 +161,10 @@ export const endedPod = defineRule({
         culprit: pod,
         topic: 'ended Pod',
         fix: 'Accept Succeeded too, or give the Pod a command that keeps running.',
+        // A server is not meant to end, whatever its exit code.
+        lead: containersOf(pod).some(({ spec }) =>
+          ['ports', 'readinessProbe', 'livenessProbe'].some((key) => spec.key(key).exists),
+        ),
       },
     };
   },

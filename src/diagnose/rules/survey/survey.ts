@@ -11,7 +11,7 @@ import { quietFaults } from './quiet-faults.ts';
 
 /** Following an object costs more than looking at it, so only so many of each kind are followed. */
 const MOST_OF_A_KIND = 60;
-/** A deletion that began less than this before the dump is only under way. */
+/** A deletion whose grace period ended less than this before the dump is only under way. */
 const DELETION_TAKES = 60_000;
 
 async function isPast(resource: Resource, { objects }: Evidence): Promise<boolean> {
@@ -33,11 +33,10 @@ async function waitsForItsPod(claim: Resource, { objects, events }: Evidence): P
 }
 
 async function questionOf(subject: Resource, window: Span, evidence: Evidence): Promise<Finding | undefined> {
-  const { kind, deletingSince } = subject;
-  if (deletingSince)
-    return deletingSince < window.to - DELETION_TAKES
-      ? { links: [], next: { about: 'gone', subject, window } }
-      : undefined;
+  const { kind } = subject;
+  const dueAt = subject.field('metadata.deletionTimestamp').time;
+  if (dueAt)
+    return dueAt < window.to - DELETION_TAKES ? { links: [], next: { about: 'gone', subject, window } } : undefined;
   const asked: Finding = { links: [], next: { about: 'ready', subject, window } };
   // A Ready Node may be under pressure, and a Ready Pod between two crashes.
   const { state } = healthOf(subject);

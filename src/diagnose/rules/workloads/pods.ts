@@ -4,6 +4,8 @@ import type { ObjectRef } from '../../../evidence/objects/resource.ts';
 import { Resource } from '../../../evidence/objects/resource.ts';
 import { hasLabels, matchesSelector } from '../../classify/selectors.ts';
 
+export const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job'];
+
 export type Container = { name: string; spec: Field; status: Field; isInit: boolean };
 
 export function containersOf(pod: Resource): Container[] {
