@@ -148,6 +148,18 @@ test('a claim has no volume only if volumes would have been listed', async () =>
   expectLead(await run(list(claim).slice(0, 40)), 'volume/storage-class', 'A whole copy of persistentvolumes.json');
 });
 
+test('a List that is cut counts as damage though it lies in no known layout', async () => {
+  const claim = object('PersistentVolumeClaim', 'shop/data', {
+    spec: { storageClassName: 'fast' },
+    status: { phase: 'Pending' },
+  });
+  const classes = ['slow', 'fast'].map((name) => object('StorageClass', name, { provisioner: 'example.com/disk' }));
+  const list = (items) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items }, null, 2);
+  const run = (text) => diagnose({ 'a.json': list([claim]), 'b.json': text });
+  expect((await run(list(classes.slice(0, 1)))).cause).toBe('volume/storage-class');
+  expectLead(await run(list(classes).split('"fast"')[0]), 'volume/storage-class', 'A whole copy of b.json');
+});
+
 describe("a Node's agent that is not in the dump", () => {
   const other = object('Pod', 'kube-system/kube-proxy-x', { status: { conditions: [condition('Ready', true, -50)] } });
   const taints = [{ key: 'node.cloudprovider.kubernetes.io/uninitialized', effect: 'NoSchedule' }];

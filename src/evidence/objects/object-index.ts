@@ -97,7 +97,9 @@ export function objectIndex(indexed: readonly IndexedFile[], files: Files): Obje
       .filter((resource) => !file.maybeManifest || cameFromServer(resource));
     const problem = parsed?.problem ?? (file.name && text ? signOfCut(text, read) : undefined);
     if (problem) files.warn(file.path, problem);
-    if ((problem || !parsed) && !file.maybeManifest) damaged.add(file);
+    // A loose file that gave no object may be a template. One that is cut in a List's first item is a dump.
+    const isDump = !file.maybeManifest || read.length > 0 || /^\s*"?items"?:/m.test(text?.slice(0, 300) ?? '');
+    if ((problem || !parsed) && isDump) damaged.add(file);
     // A cut between its name and its namespace would make it another object.
     const all = problem && file.name && file.namespace ? read.filter(({ namespace }) => namespace) : read;
     return { all, named: grouped(all, ({ name }) => [name]), linkedTo: grouped(all, linksOf) };
