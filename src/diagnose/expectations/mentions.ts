@@ -13,7 +13,7 @@ const GONE = /\b(?:delet(?:ed|ion)|removed|gone|disappear|terminated?|not (?:to 
 /** A step may delete one thing in order to wait for another to be ready. */
 export const wantsGone = (said: string): boolean =>
   GONE.test(said) ||
-  (/\b(?:delet|terminat)\w+/i.test(said) && !/ready|available|running|recreat|replac|healthy/i.test(said));
+  (/\b(?:delet|terminat)\w+/i.test(said) && !/ready|available|running|recreat|replac|healthy|rollout/i.test(said));
 
 const sameKind = (resource: Resource, word: string): boolean =>
   [resource.kind, `${resource.kind}s`].some((kind) => kind.toLowerCase() === word.toLowerCase().split('.')[0]);

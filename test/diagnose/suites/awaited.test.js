@@ -18,6 +18,10 @@ describe('the awaited object is found', () => {
     ['by a label selector', timedOut('pods with label app=web in namespace shop should be ready')],
     ["by kubectl's selector", printing('running: "kubectl wait pod -l app=web --for condition=Ready -n shop"')],
     ["in kubectl's quoted error", timedOut('in namespace shop: "timed out on pods/web-5d9c-x7k2p\\n": exit status 1')],
+    [
+      'in a rollout that speaks of termination',
+      timedOut('deployment "web" rollout in namespace shop: 1 old replicas are pending termination'),
+    ],
     ["in a poll's log line", printing('I0310 12:04:59.0 1 wait.go:74] Waiting for Deployment shop/web to complete')],
   ])('%s', async (_, output) => {
     expect(await run(output)).toMatchObject({ cause: 'container/oom-killed', culprit: { namespace: 'shop' } });
