@@ -59,6 +59,13 @@ const caused = (code) => ({ answers: ({ failures }) => failures[0]?.diagnoses[0]
 const slowPull = caused('image/slow-pull');
 const large = atTwoSizes('a 1 GB run', inflated, 500, { ...slowPull, target: 'at most 2×, under 250 MB' });
 report([againstStart('  through the library, warm', await throughLibrary(large, 5))]);
+const LIST = `(function list(folder) {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) if (entry.isDirectory()) list(folder + '/' + entry.name);
+})(process.argv[1])`;
+measure('  again', large, {
+  ...slowPull,
+  against: { name: 'only listing it', command: (folder) => node('-e', LIST, folder) },
+});
 measure('  with a baseline of that size', large, { ...slowPull, options: ['--baseline', large] });
 
 const archive = join(scratchFolder(), 'run.tar.gz');
