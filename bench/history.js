@@ -14,6 +14,7 @@ import {
   ENV,
   growth,
   growthOf,
+  median,
   peakMemory,
   report,
   scratchFolder,
@@ -128,9 +129,13 @@ function benchIngest(copies) {
     execFileSync('taskset', ['-c', cores, process.execPath, ...command], { env: ENV, stdio: 'ignore' });
     return performance.now() - started;
   };
-  const one = timeOn('0');
-  rmSync(store, { recursive: true });
-  const [two, again] = [timeOn('0,1'), timeOn('0,1')];
+  const fromEmpty = (cores) => {
+    rmSync(store, { recursive: true, force: true });
+    return timeOn(cores);
+  };
+  const rounds = Array.from({ length: copies > FEW_COPIES ? 1 : 3 }, () => ['0', '0,1'].map(fromEmpty));
+  const [one, two] = [0, 1].map((index) => median(rounds.map((round) => round[index])));
+  const again = timeOn('0,1');
   report([
     {
       name: `ingest, ${runs} real runs, two cores`,

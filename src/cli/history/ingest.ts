@@ -36,13 +36,14 @@ function progressPrinter(): (progress: Progress) => void {
   };
 }
 
-/**
- * Every thread optimises the same thousands of functions for itself, and few of them are hot. By default that takes a
- * fifth of the CPU of a thousand runs. The flag holds for the whole process, so the library leaves it to its caller.
- */
-function optimiseLater(): void {
-  // Later releases decide differently, and have no such flag.
-  if (process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=250000');
+/** Flags hold for the whole process, so the library leaves them to its caller. */
+function tuneForBusyCores(): void {
+  // Later releases decide differently.
+  if (!process.version.startsWith('v20.')) return;
+  // Every thread optimises the same thousands of functions for itself, and few of them are hot.
+  setFlagsFromString('--interrupt-budget=250000');
+  // With a worker on every core, a collection's helper threads only keep it waiting.
+  setFlagsFromString('--no-parallel-scavenge');
 }
 
 export async function runIngest(sources: string[], flags: Flags): Promise<void> {
@@ -54,7 +55,7 @@ export async function runIngest(sources: string[], flags: Flags): Promise<void> 
     config: await readConfigFile(flags.config, sources),
     onProgress(progress: Progress): void {
       // Not before, since a changed flag makes a starting thread compile Node.js's own modules again.
-      if (progress.done === 1) optimiseLater();
+      if (progress.done === 1) tuneForBusyCores();
       print(progress);
     },
   }).finally(() => process.stderr.isTTY && process.stderr.write(CLEAR_LINE));

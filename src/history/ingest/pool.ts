@@ -6,6 +6,9 @@ import { runTask } from './task.ts';
 
 export type Runner = { run(task: Task): Promise<Outcome>; stop(): Promise<unknown> };
 
+/** Nearly all that a run allocates dies with it, and is cheapest to free if it never leaves the young generation. */
+const ROOM_FOR_A_RUN = { maxYoungGenerationSizeMb: 96 };
+
 export const inThisThread = (options: ReadOptions): Runner => ({
   // Local files are read without a pause, which would leave a write that is under way unfinished.
   run: (task) => setImmediate().then(() => runTask(task, options)),
@@ -19,7 +22,11 @@ export function inWorker(options: ReadOptions): Runner {
   let nextId = 0;
   const start = (): Worker =>
     // The build puts the worker beside this code's chunk.
-    new Worker(new URL('./ingest-worker.js', import.meta.url), { workerData: options, execArgv: [] })
+    new Worker(new URL('./ingest-worker.js', import.meta.url), {
+      workerData: options,
+      execArgv: [],
+      resourceLimits: ROOM_FOR_A_RUN,
+    })
       .on('message', ({ id, outcome }: { id: number; outcome: Outcome }) => {
         waiting.get(id)?.(outcome);
         waiting.delete(id);
