@@ -13,6 +13,8 @@ const LIST_ITEM = /^- /gm;
 // Half of a dumped object is the field ownership tree, which no rule reads.
 const OWNED_FIELDS = /^( +)fieldsV1:\r?\n(?:\1 .*\r?\n)+/gm;
 
+type Piece = { text: string; offset: number; isItem?: boolean; listKind?: string };
+
 /** The index just past the node that starts at `index`. */
 function skipNode(events: Event[], index: number): number {
   let depth = 0;
@@ -79,24 +81,33 @@ export function checkAliasExpansion(whole: unknown, written: number): void {
   visit(whole, 0);
 }
 
-/** `keepEvents` saves parsing again when a field is cited, at several times the memory. */
-function documentAt(text: string, offset: number, keepEvents: boolean): Document {
-  const { source, inFile } = trimmed(text, offset);
-  let events: Event[] | undefined = parseEvents(source, LIMITS);
+function parsed({ text, offset, isItem }: Piece): Document {
+  // An item's dash counts as indentation.
+  const { source, inFile } = trimmed(isItem ? ` ${text.slice(1)}` : text, offset);
+  const events = parseEvents(source, LIMITS);
   const [value] = constructFromEvents(events, { ...LIMITS, source, json: true });
   if (events.some(({ type }) => type === EVENT_ID.ALIAS)) checkAliasExpansion(value, source.length);
-  if (!keepEvents) events = undefined;
   return {
     value,
     rangeOf(path: DocumentPath): Range {
-      events ??= parseEvents(source, LIMITS);
       const { start, end } = rangeIn(source, events, path);
       return { start: inFile(start), end: inFile(end) };
     },
   };
 }
 
-type Piece = { text: string; offset: number; listKind?: string };
+/** Keeps a copy of the value in a fraction of the memory that the parser's takes, and parses again if it is cited. */
+function compacted(piece: Piece): Document {
+  const value = JSON.parse(JSON.stringify(parsed(piece).value ?? null));
+  let cited: Document | undefined;
+  return {
+    value,
+    rangeOf(path: DocumentPath): Range {
+      cited ??= parsed(piece);
+      return cited.rangeOf(path);
+    },
+  };
+}
 
 function cutAt(pattern: RegExp, { text, offset }: Piece): Piece[] {
   const starts = [0, ...Array.from(text.matchAll(pattern), (match) => match.index)];
@@ -113,7 +124,7 @@ function itemsOf(piece: Piece): Piece[] {
   const listKind = /^kind: *(\w+)/m.exec(piece.text)?.[1];
   return cutAt(LIST_ITEM, { text: piece.text.slice(start, end), offset: piece.offset + start })
     .slice(1)
-    .map(({ text, offset }) => ({ text: ` ${text.slice(1)}`, offset, listKind }));
+    .map(({ text, offset }) => ({ text, offset, isItem: true, listKind }));
 }
 
 export function parseYamlDocuments(text: string): Documents {
@@ -122,7 +133,7 @@ export function parseYamlDocuments(text: string): Documents {
   for (const piece of cutAt(DOCUMENT_SEPARATOR, { text, offset: 0 }).flatMap(itemsOf)) {
     if (!/^[ \t]*[^\s#-]|^- /m.test(piece.text)) continue;
     try {
-      documents.push({ listKind: piece.listKind, ...documentAt(piece.text, piece.offset, text.length < SMALL_FILE) });
+      documents.push({ listKind: piece.listKind, ...(text.length < SMALL_FILE ? parsed : compacted)(piece) });
     } catch (error) {
       problem ??= `malformed YAML: ${(error as { reason?: string }).reason ?? String(error)}`;
     }
