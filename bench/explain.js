@@ -62,7 +62,7 @@ report([againstStart('  through the library, warm', await throughLibrary(large, 
 const LIST = `(function list(folder) {
   for (const entry of fs.readdirSync(folder, { withFileTypes: true })) if (entry.isDirectory()) list(folder + '/' + entry.name);
 })(process.argv[1])`;
-measure('  again', large, {
+measure('  against its listing', large, {
   ...slowPull,
   against: { name: 'only listing it', command: (folder) => node('-e', LIST, folder) },
 });

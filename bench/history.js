@@ -133,7 +133,7 @@ function benchIngest(copies) {
     rmSync(store, { recursive: true, force: true });
     return timeOn(cores);
   };
-  const rounds = Array.from({ length: copies > FEW_COPIES ? 1 : 3 }, () => ['0', '0,1'].map(fromEmpty));
+  const rounds = Array.from({ length: 3 }, () => ['0', '0,1'].map(fromEmpty));
   const [one, two] = [0, 1].map((index) => median(rounds.map((round) => round[index])));
   const again = timeOn('0,1');
   report([
