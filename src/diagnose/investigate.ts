@@ -60,14 +60,14 @@ export function chainObjects(investigation: Investigation): ObjectRef[] {
 async function conclude(brief: Brief, extensions: Extensions): Promise<Investigation> {
   const answer = walker([...(extensions.rules ?? []), ...RULES], brief.evidence);
   const answers: Answer[] = [];
-  for (const question of brief.intent.questions) for (const found of await answer(question)) answers.push(found);
+  for (const question of brief.intent.questions) {
+    // What the failure itself says holds whatever the test waited for.
+    const isGuess = brief.intent.isUnsure && question.about !== 'failure';
+    for (const found of await answer(question)) answers.push(isGuess ? asLead(found) : found);
+  }
   // With no test, no test can be at fault.
   const blamable = answers.filter(({ cause }) => brief.of !== 'dump' || !cause?.kind.code.startsWith('test/'));
-  return {
-    ...brief,
-    answers,
-    verdicts: rank(brief.intent.isUnsure ? blamable.map((one) => asLead(one)) : blamable, brief.window),
-  };
+  return { ...brief, answers, verdicts: rank(blamable, brief.window) };
 }
 
 function attemptOf(test: TestResult, failure: TestFailure, end: number): FailedAttempt {
@@ -119,7 +119,10 @@ async function briefOfTest(
   const { window } = attempt;
   const questions: Question[] = isBystander
     ? []
-    : [...intent.questions, { about: 'failure', test, failure, awaited: intent.questions, window }];
+    : [
+        ...intent.questions,
+        { about: 'failure', test, failure, awaited: intent.isUnsure ? [] : intent.questions, window },
+      ];
   const isTimed = (failure.at ?? ended) !== undefined;
   return { of: 'test', attempt, window, isTimed, intent: { ...intent, questions }, evidence };
 }

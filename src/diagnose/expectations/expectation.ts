@@ -18,7 +18,7 @@ export type Intent = {
   meaning?: string;
   questions: Question[];
   missing?: string[];
-  /** These may be the wrong questions, as when the failure's text is cut short. Every cause is then only a lead. */
+  /** These may be the wrong questions, as when the failure's text is cut short. What they find is then only a lead. */
   isUnsure?: boolean;
 };
 

@@ -61,6 +61,16 @@ describe('the awaited object is found', () => {
     });
   });
 
+  test("by such a guess, which leaves the failure's own error proven", async () => {
+    const error = 'admission webhook "v.example.com" denied the request: no';
+    const body = `Expected success, but got an error:\n    <*errors.errorString | 0xc0>: \n    ${error}`;
+    const log = timedOut('', { body })['build-log.txt'].replace(
+      '  [FAILED] in',
+      '  Waiting for Deployment shop/web\n$&',
+    );
+    expect((await run({ 'build-log.txt': log })).cause).toBe('webhook/denied');
+  });
+
   test("only as a lead when all that is known is the test's namespace", async () => {
     const steps = [
       ['Creating namespace shop', -9],
