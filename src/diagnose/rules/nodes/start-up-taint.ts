@@ -7,7 +7,7 @@ import type { Finding, Link, Question, Span } from '../../rule.ts';
 import { defineRule } from '../../rule.ts';
 import { notReadyLink } from '../../window.ts';
 import { gist } from '../../wording.ts';
-import { hadPod } from './undumped-pods.ts';
+import { hadPod, mayHidePods } from './undumped-pods.ts';
 
 const CLOUD_TAINT = 'node.cloudprovider.kubernetes.io/uninitialized';
 const CLUSTER_API_TAINT = 'node.cluster.x-k8s.io/uninitialized';
@@ -82,7 +82,10 @@ export const startUpTaint = defineRule({
     const removers = await removersOf(node, taint, evidence);
     const broken = removers.filter((pod) => notReadyLink(pod, window));
     const machine = taint === CLUSTER_API_TAINT ? await machineOfNode(node, evidence.objects) : undefined;
-    const isUndumped = removers.length === 0 && !machine && (await hadPod(node, removerPattern(taint), evidence));
+    const isUndumped =
+      removers.length === 0 &&
+      !machine &&
+      ((await hadPod(node, removerPattern(taint), evidence)) || (await mayHidePods(node, window, evidence)));
     const remover =
       taint === CLOUD_TAINT
         ? 'its cloud provider'
