@@ -1,5 +1,6 @@
 import type { Resource } from '../../evidence/objects/resource.ts';
 import { outputWhileWaiting } from '../../evidence/quoted/quoted-objects.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import { withoutVolatileParts } from '../classify/volatile.ts';
 import type { Question, Span } from '../rule.ts';
 import { notReadyLink } from '../window.ts';
@@ -31,9 +32,7 @@ export const namedObjects: Expectation = {
     const printed = waited ? outputWhileWaiting(test, failure).map(({ quote }) => quote) : [];
     const polls = printed.filter((line) => OF_A_POLL.test(line)).reverse();
     // A poll logs alike each time. A single line may be of an earlier wait in the same step.
-    const shapes = polls.map(withoutVolatileParts);
-    const isRepeated = (line: string): boolean =>
-      shapes.filter((shape) => shape === withoutVolatileParts(line)).length > 1;
+    const repeated = [...groupBy(polls, withoutVolatileParts).values()].filter((alike) => alike.length > 1).flat();
     // The teardown may be the only step to name the test's namespace.
     const allSteps = [...steps, ...test.steps.slice(failure.stepsBefore)].map(({ text }) => text);
     const namespaces = namespacesIn([failure.message, ...polls, ...allSteps]);
@@ -49,7 +48,7 @@ export const namedObjects: Expectation = {
       if (subjects.length === 0) continue;
       const questions = subjects.map((subject) => questionFor(subject, text.split('\n', 3).join(' '), window));
       const meaning = `That ${listed(subjects.map(({ title }) => title))} ${subjects.length > 1 ? 'are' : 'is'} ${questions[0]?.about}, going by what the test printed.`;
-      const isUnsure = !stated.includes(text) && (!isRepeated(text) || WANTS_TROUBLE.test(text));
+      const isUnsure = !stated.includes(text) && (!repeated.includes(text) || WANTS_TROUBLE.test(text));
       const missing = isUnsure ? ['A failure message that names what the test waited for.'] : [];
       return { meaning: waited ? meaning : undefined, questions, isUnsure, missing };
     }

@@ -1,7 +1,6 @@
 import type { LogTime } from '../../formats/logs/log-prefix.ts';
 import type { LogRecord } from '../../formats/logs/log-record.ts';
-
-const QUARTER_HOUR = 900_000;
+import { FURTHEST_ZONE, nearestZoneOffset, QUARTER_HOUR } from '../../formats/zone-offset.ts';
 
 /** Puts a time that has no year into the year that brings it closest to `near`, which allows for New Year. */
 function inYearNear(local: number, near: number): number {
@@ -15,7 +14,7 @@ export function zoneOffsetOf(records: readonly LogRecord[]): number | undefined 
   for (const { time, localAheadBy } of records) {
     if (time?.utc === undefined || localAheadBy === undefined) continue;
     const local = inYearNear(time.utc + localAheadBy, time.utc);
-    return Math.round((local - time.utc) / QUARTER_HOUR) * QUARTER_HOUR;
+    return nearestZoneOffset(local - time.utc);
   }
   return undefined;
 }
@@ -24,7 +23,7 @@ export function zoneOffsetOf(records: readonly LogRecord[]): number | undefined 
 export function zoneOffsetByStart(first: LogTime | undefined, near: number): number {
   const ahead = first?.local === undefined ? 0 : inYearNear(first.local, near) - near;
   const offset = Math.ceil(ahead / (2 * QUARTER_HOUR)) * 2 * QUARTER_HOUR;
-  return ahead > QUARTER_HOUR && offset <= 56 * QUARTER_HOUR ? offset : 0;
+  return ahead > QUARTER_HOUR && offset <= FURTHEST_ZONE ? offset : 0;
 }
 
 export function resolveTime(time: LogTime | undefined, near: number, zoneOffset: number): number | undefined {

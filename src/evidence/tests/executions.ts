@@ -1,19 +1,19 @@
 import { groupBy } from '../../formats/group-by.ts';
 import { hasFailed } from '../../formats/tests/test-report.ts';
 import type { TestResult } from '../../formats/tests/test-result.ts';
+import { nearestZoneOffset } from '../../formats/zone-offset.ts';
 import { type FolderOf, folderHolding } from '../job-folders.ts';
 import { combined, type Sighting, type Sightings } from './merge.ts';
 
 type Execution = { folder?: string; failed: TestResult; seen: Sightings };
 
-const QUARTER_HOUR = 900_000;
 /** A job's log may be timed by the CI system, which sees each line a little later than the test's own report. */
 const LONGEST_LAG = 30_000;
 
 /** How far apart two failures were, where both are timed. Some reports leave the zone out, so that does not count. */
 function timeApart({ failures: [a] }: TestResult, { failures: [b] }: TestResult): number | undefined {
   if (a?.at === undefined || b?.at === undefined) return undefined;
-  return Math.abs(a.at - b.at - Math.round((a.at - b.at) / QUARTER_HOUR) * QUARTER_HOUR);
+  return Math.abs(a.at - b.at - nearestZoneOffset(a.at - b.at));
 }
 
 /** GitHub prints `***` for any text that equals a secret, and a summary gives no message at all. */

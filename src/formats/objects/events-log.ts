@@ -1,5 +1,6 @@
 import type { Citation } from '../citation.ts';
 import { lineIndex } from '../line-index.ts';
+import { FURTHEST_ZONE, nearestZoneOffset } from '../zone-offset.ts';
 import type { KubeEvent } from './event.ts';
 
 type LoggedEvent = KubeEvent & { id: string };
@@ -24,9 +25,8 @@ function goDate(full: string, field: string): number | undefined {
 function zoneOffset(name: string, printed: number | undefined): number {
   const nanoseconds = /\.([\da-f]{16})$/.exec(name)?.[1];
   if (!nanoseconds || printed === undefined) return 0;
-  const quarterHour = 900_000;
-  const offset = Math.round((printed - Number.parseInt(nanoseconds, 16) / 1e6) / quarterHour) * quarterHour;
-  return Math.abs(offset) <= 56 * quarterHour ? offset : 0;
+  const offset = nearestZoneOffset(printed - Number.parseInt(nanoseconds, 16) / 1e6);
+  return Math.abs(offset) <= FURTHEST_ZONE ? offset : 0;
 }
 
 /** The `events.log` that Cluster API's test framework writes. */

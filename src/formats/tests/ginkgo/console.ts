@@ -1,3 +1,4 @@
+import { FURTHEST_ZONE, nearestZoneOffset } from '../../zone-offset.ts';
 import { cite, indentOf, type Line } from '../lines.ts';
 import { hasFailed, newTest, type Summary, type TestReport } from '../test-report.ts';
 import type { TestResult } from '../test-result.ts';
@@ -12,7 +13,6 @@ const SUITE_START =
 const TOTALS =
   /(?<!\d)(\d+) Passed \| (\d+) Failed \| (?:(\d+) Flaked \| )?(?:\d+ Repeated \| )?(\d+) Pending \| (\d+) Skipped/;
 const LISTED = /^\s*\[(FAIL|Fail|PANICKED|Panic|TIMEDOUT|Timeout|INTERRUPTED|ABORTED)[!.]{0,3}\] (.+)/;
-const QUARTER_HOUR = 900_000;
 
 type SuiteRun = { suite?: string; lines: Line[] };
 
@@ -121,6 +121,6 @@ function utcOffsetOf(lines: Line[]): number | undefined {
       at === undefined || !/STEP: |\] (?:in|at:) |Exit \[/.test(text) ? undefined : ginkgoTime(text.slice(-50));
     if (printed !== undefined && at !== undefined) ahead = Math.max(ahead, printed - at);
   }
-  const offset = Math.round(ahead / QUARTER_HOUR) * QUARTER_HOUR;
-  return Math.abs(offset) <= 56 * QUARTER_HOUR && Math.abs(offset - ahead) < 120_000 ? offset + 0 : undefined;
+  const offset = nearestZoneOffset(ahead);
+  return Math.abs(offset) <= FURTHEST_ZONE && Math.abs(offset - ahead) < 120_000 ? offset + 0 : undefined;
 }
